@@ -1,0 +1,58 @@
+/** In the order of a defender's action indices. */
+export const BLUE_KINDS = [
+  "analyse",
+  "monitor",
+  "remove",
+  "restore",
+  "sleep",
+  "allow",
+  "block",
+  "deployDecoy",
+] as const;
+export type BlueKind = (typeof BLUE_KINDS)[number];
+
+export interface BlueAction {
+  readonly kind: BlueKind;
+  readonly duration: number;
+  /** The id of the target host, or -1. */
+  readonly host: number;
+  /** For Allow and Block, the indices of the defender's own zone and of the other one; or -1. */
+  readonly zone: number;
+  readonly otherZone: number;
+  /** Keeps a place in a padded layout, and is played as a Sleep. */
+  readonly isPadding: boolean;
+}
+
+export function blueAction(
+  kind: BlueKind,
+  duration: number,
+  target: Partial<BlueAction> = {},
+): BlueAction {
+  return { kind, duration, host: -1, zone: -1, otherZone: -1, isPadding: false, ...target };
+}
+
+export enum RedAction {
+  Discover,
+  AggressiveScan,
+  StealthScan,
+  Probe,
+  Exploit,
+  Escalate,
+  Impact,
+  Degrade,
+  Withdraw,
+  Sleep,
+}
+
+/** What a scenario calls each `RedAction` but Sleep, in the same order. */
+export const RED_ACTION_NAMES = [
+  "discover",
+  "aggressiveScan",
+  "stealthScan",
+  "probe",
+  "exploit",
+  "escalate",
+  "impact",
+  "degrade",
+  "withdraw",
+] as const;

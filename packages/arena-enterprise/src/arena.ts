@@ -1,0 +1,31 @@
+import type { Arena } from "@redoubt/sim-core";
+import { createBatch } from "./batch.ts";
+import { Rules } from "./rules.ts";
+import { checkScenario } from "./scenario-check.ts";
+import { beliefStrategy } from "./strategies/belief-machine.ts";
+import type { RedStrategy } from "./strategies/strategy.ts";
+import { TABLELESS_STRATEGIES } from "./strategies/tableless.ts";
+import { plainView, type View } from "./view.ts";
+
+export const enterprise: Arena<View, RedStrategy> = {
+  name: "enterprise",
+  rulesVersion: 1,
+  metric: { figure: "score", better: "higher" },
+  load(document) {
+    const rules = new Rules(checkScenario(document));
+    const { strategies, defaultStrategy } = rules.scenario.red;
+    return {
+      opponents: [
+        ...Object.entries(strategies).map(([name, table]) => beliefStrategy(name, table)),
+        ...TABLELESS_STRATEGIES,
+      ],
+      defaultOpponent: defaultStrategy,
+      createBatch(size, strategy, arrange) {
+        const views = Array.from({ length: rules.defenderCount }, (_, defender) =>
+          arrange(plainView(rules, defender)),
+        );
+        return createBatch(rules, strategy, views, size);
+      },
+    };
+  },
+};

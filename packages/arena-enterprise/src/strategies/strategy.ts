@@ -1,0 +1,46 @@
+import type { Random } from "@redoubt/sim-core";
+import type { RedAction } from "../actions.ts";
+
+/** What an attacker knows about a host that it has heard of. */
+export interface RedTarget {
+  /** From 0 to `RedSetup.hostIds` - 1. */
+  readonly id: number;
+  readonly name: string;
+  readonly isServer: boolean;
+  readonly zone: { readonly index: number; readonly name: string; readonly attacker: number };
+}
+
+export interface RedSetup {
+  readonly attacker: number;
+  /** The attacker's own stream. Draw from nothing else, and episodes repeat. */
+  readonly random: Random;
+  /** A random host of its starting zone. An attacker that starts inside starts there. */
+  readonly startHost: RedTarget;
+  readonly hostIds: number;
+}
+
+export interface RedMove {
+  readonly action: RedAction;
+  /** Discover and Sleep ignore it. */
+  readonly target: RedTarget;
+}
+
+/**
+ * One attacker's mind for one episode. It hears nothing while the attacker has no foothold.
+ * Otherwise each tick starts with the news, in the order of these methods.
+ */
+export interface RedPlayer {
+  /** Its action succeeded in the last tick. For Discover, `target` is a host of the zone searched. */
+  succeeded?(action: RedAction, target: RedTarget): void;
+  /** That action showed it a host, or it has a foothold there. It may hear of a host many times. */
+  learned?(host: RedTarget, how: "discover" | "escalate" | "foothold"): void;
+  /** Its last foothold on the host has ended. */
+  lost?(host: RedTarget): void;
+  /** Called when it is idle. */
+  choose(): RedMove;
+}
+
+export interface RedStrategy {
+  readonly name: string;
+  create(setup: RedSetup): RedPlayer;
+}

@@ -1,0 +1,86 @@
+import type { Layout } from "@redoubt/arena-enterprise";
+import {
+  type AgentFactory,
+  type Agent as AnyAgent,
+  type AgentContext as AnyAgentContext,
+  type Batch,
+  checkWholeNumber,
+  InputError,
+  playChunk,
+  Seat,
+  type Seed,
+  type Team,
+} from "@redoubt/sim-core";
+import { createBatch, type GameOptions } from "./environments.ts";
+
+export type AgentContext = AnyAgentContext<Layout>;
+export type Agent = AnyAgent<Uint8Array, number>;
+
+export interface PlayOptions extends GameOptions {
+  /** 100 by default. */
+  episodes?: number;
+  /** 0 by default. */
+  seed?: Seed;
+  /** How many episodes are stepped together. It changes the speed, never the scores. */
+  batchSize?: number;
+  /** What the agent's `context.readFile` does. */
+  readFile?: AgentContext["readFile"];
+}
+
+export interface Played {
+  /** Every episode's score, in order. */
+  scores: number[];
+  /** Every episode's value of each figure. */
+  figures: Record<string, number[]>;
+}
+
+const DEFAULT_BATCH_SIZE = 16;
+
+/** Plays your own agent in this process, unconfined, on the episodes that `redoubt evaluate` plays. */
+export async function play(
+  createAgent: (context: AgentContext) => Agent,
+  options: PlayOptions = {},
+): Promise<Played> {
+  const { episodes = 100, seed = 0, batchSize = DEFAULT_BATCH_SIZE, readFile = noFiles } = options;
+  checkWholeNumber("episodes", episodes, 1, Number.MAX_SAFE_INTEGER);
+  const batch = await createBatch({ ...options, size: Math.min(batchSize, episodes) });
+  const team = localTeam(batch, createAgent as AgentFactory, readFile);
+  const names = batch.spec.figures;
+  const columns = names.map((): number[] => []);
+  for (let first = 0; first < episodes; first += batch.size) {
+    const rows = await playChunk(batch, team, {
+      seed,
+      first,
+      count: Math.min(batch.size, episodes - first),
+    });
+    for (let cell = 0; cell < rows.length; cell++) columns[cell % names.length].push(rows[cell]);
+  }
+  return {
+    scores: columns[0],
+    figures: Object.fromEntries(names.map((name, index) => [name, columns[index]])),
+  };
+}
+
+function noFiles(name: string): never {
+  throw new InputError(`the agent reads "${name}"; give play() a readFile option`);
+}
+
+function localTeam(
+  batch: Batch,
+  createAgent: AgentFactory,
+  readFile: AgentContext["readFile"],
+): Team {
+  let seats: Seat[] = [];
+  return {
+    begin(count, words) {
+      seats = batch.spec.agents.map(
+        (spec, agent) => new Seat(spec, batch.agents[agent], words[agent], count),
+      );
+      for (const seat of seats) seat.fill(createAgent, readFile);
+    },
+    act() {
+      for (const seat of seats) seat.act(batch.live);
+      return undefined;
+    },
+  };
+}

@@ -1,0 +1,124 @@
+import type { ScenarioDocument } from "./scenario-file.ts";
+import type { Seed } from "./seeds.ts";
+
+export type ValueType = "uint8" | "int32" | "float32";
+export type Values = Uint8Array | Int32Array | Float32Array;
+
+/** A named stretch of a flat array. */
+export interface Field {
+  offset: number;
+  length: number;
+  /** The largest value that it can hold; the smallest is 0 unless `low` says otherwise. */
+  high: number;
+  low?: number;
+}
+
+export interface ArraySpec {
+  type: ValueType;
+  shape: number[];
+  fields: Record<string, Field>;
+}
+
+export interface ActionSpec {
+  /** A discrete action is one number; a multi-discrete one has a number for each of `sizes`. */
+  type: "discrete" | "multi-discrete";
+  sizes: number[];
+  labels: string[];
+  /** What each action is called in an episode whose mask rules it out from the start. */
+  maskedLabels?: string[];
+  mask: {
+    length: number;
+    parts: Record<string, { offset: number; shape: number[] }>;
+    /** True if an episode's mask never changes after the reset. */
+    fixed: boolean;
+  };
+}
+
+/** All that an agent may know about its seat before an episode starts. Plain JSON. */
+export interface AgentSpec<Layout = unknown> {
+  name: string;
+  observation: ArraySpec;
+  action: ActionSpec;
+  messageBits: number;
+  layout: Layout;
+}
+
+export interface EnvironmentSpec<Layout = unknown> {
+  agents: AgentSpec<Layout>[];
+  /** The most steps that an episode can take. */
+  maxSteps: number;
+  /** What `readFigures` reports, in order. The first is `score`, the sum of the rewards. */
+  figures: string[];
+  /** Sets of figures that each sum to the score, such as `zone` or `cause`. */
+  breakdowns: Record<string, string[]>;
+  state: ArraySpec;
+}
+
+/** One agent's side of a batch: in each array, one row for each slot. */
+export interface AgentBuffers<Observations extends Values = Values> {
+  readonly observations: Observations;
+  readonly masks: Uint8Array;
+  readonly actions: Int32Array;
+  readonly messages: Uint8Array;
+}
+
+/**
+ * Many episodes, stepped together, each in its own slot. Write `actions` and `messages`, call
+ * `step`, and read the rest: those arrays are updated in place, so leave them as they are.
+ *
+ * It is a plain object, so a wrapper can spread it and replace only what it changes.
+ */
+export interface Batch<Layout = unknown, Observations extends Values = Values> {
+  readonly spec: EnvironmentSpec<Layout>;
+  readonly size: number;
+  readonly agents: readonly AgentBuffers<Observations>[];
+  /** The team's reward for the last step. */
+  readonly rewards: Float64Array;
+  readonly terminated: Uint8Array;
+  readonly truncated: Uint8Array;
+  /** 1 from a slot's reset until its episode ends. `step` leaves the other slots as they are. */
+  readonly live: Uint8Array;
+
+  /** Starts that episode of that seed in `slot`. */
+  reset(slot: number, seed: Seed, episode: number): void;
+  step(): void;
+  /** Writes the slot's figures so far into `into`, in the order of `spec.figures`. */
+  readFigures(slot: number, into: Float64Array): void;
+
+  /** For trainers only: false while the agent's next action would be ignored. */
+  isIdle(slot: number, agent: number): boolean;
+  /** For trainers only: the part of the last reward that arose in this agent's own area. */
+  ownReward(slot: number, agent: number): number;
+  /** For trainers only: writes the true state into `into`, laid out as `spec.state`. */
+  readState(slot: number, into: Float32Array): void;
+}
+
+export interface Wrapper<View = unknown> {
+  readonly name: string;
+  /** Changes an agent's view before the batch is built, which costs nothing per step. */
+  arrange?(view: View): View;
+  /** Stands between the batch and its user. */
+  wrap?(batch: Batch): Batch;
+}
+
+/** A scripted adversary. Each arena says what else it must have. */
+export interface Opponent {
+  readonly name: string;
+}
+
+/** An arena under one checked scenario. */
+export interface Game<View = unknown, Red extends Opponent = Opponent> {
+  readonly opponents: readonly Red[];
+  readonly defaultOpponent: string;
+  createBatch(size: number, opponent: Red, arrange: (view: View) => View): Batch;
+}
+
+export interface Arena<View = unknown, Red extends Opponent = Opponent> {
+  readonly name: string;
+  /** Changes whenever any episode of any seed changes. */
+  readonly rulesVersion: number;
+  /** The figure that ranks submissions. */
+  readonly metric: { figure: string; better: "higher" | "lower" };
+  /** Checks the scenario, and throws an `InputError` if it is wrong. */
+  load(scenario: ScenarioDocument): Game<View, Red>;
+}

@@ -1,0 +1,23 @@
+/** Something the user gave us is wrong. The message is one line: where, what and the fix. */
+export class InputError extends Error {
+  override name = "InputError";
+}
+
+export function messageOf(error: unknown): string {
+  return typeof error === "object" && error !== null && "message" in error
+    ? String(error.message)
+    : String(error);
+}
+
+/** The message for a name that is not one of `known`. */
+export function unknownName(what: string, name: string, known: Iterable<string>): string {
+  const choices = [...known];
+  const fix = choices.length > 0 ? `use one of: ${choices.join(", ")}` : "there are none";
+  return `unknown ${what} ${JSON.stringify(name)}; ${fix}`;
+}
+
+export function checkWholeNumber(what: string, value: number, min: number, max: number): void {
+  if (!Number.isInteger(value) || value < min || value > max) {
+    throw new InputError(`${what} must be a whole number from ${min} to ${max}, not ${value}`);
+  }
+}

@@ -1,0 +1,75 @@
+import { readFileSync, statSync } from "node:fs";
+import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { InputError, messageOf } from "./errors.ts";
+
+export const MAX_JSON_BYTES = 4 * 2 ** 20;
+
+export function readJsonFile(path: string): unknown {
+  let bytes: Uint8Array;
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) throw new Error("it is not a file");
+    checkSize(stats.size);
+    bytes = readFileSync(path);
+  } catch (error) {
+    throw new InputError(`${path}: cannot be read: ${messageOf(error)}`);
+  }
+  return parseJson(bytes, path);
+}
+
+/** Parses JSON as people type it: a byte-order mark, comments and trailing commas are fine. */
+export function parseJson(bytes: Uint8Array, source: string): unknown {
+  try {
+    checkSize(bytes.length);
+    return parseText(decode(bytes));
+  } catch (error) {
+    const problem = error instanceof RangeError ? "is nested too deeply" : messageOf(error);
+    throw new InputError(`${source}: ${problem}`);
+  }
+}
+
+function checkSize(size: number): void {
+  if (size > MAX_JSON_BYTES) {
+    throw new Error(`it is over the limit of ${MAX_JSON_BYTES / 2 ** 20} MB for a JSON file`);
+  }
+}
+
+function decode(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error("is not UTF-8 text; save it with the UTF-8 encoding");
+  }
+}
+
+function parseText(text: string): unknown {
+  const lineAt = (offset: number) => `line ${text.slice(0, offset).split(/\r\n|\r|\n/).length}`;
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true });
+  if (tree === undefined || errors.length > 0) {
+    const [{ error, offset, length }] = errors;
+    const problem = printParseErrorCode(error)
+      .replace(/(?<=.)(?=[A-Z])/g, " ")
+      .toLowerCase();
+    const found =
+      length > 0 ? JSON.stringify(text.slice(offset, offset + Math.min(length, 30))) : "the end";
+    throw new Error(`${lineAt(offset)}: ${problem} at ${found}; correct the JSON there`);
+  }
+
+  const toValue = ({ type, value, children = [] }: Node): unknown => {
+    if (type === "array") return children.map(toValue);
+    if (type !== "object") return value;
+    const entries = new Map<string, unknown>();
+    for (const property of children) {
+      const [key, member] = property.children ?? [];
+      if (entries.has(key.value)) {
+        throw new Error(
+          `${lineAt(key.offset)}: ${JSON.stringify(key.value)} is given twice; keep one`,
+        );
+      }
+      entries.set(key.value, toValue(member));
+    }
+    return Object.fromEntries(entries);
+  };
+  return toValue(tree);
+}
