@@ -11,10 +11,22 @@ export const BLUE_KINDS = [
 ] as const;
 export type BlueKind = (typeof BLUE_KINDS)[number];
 
+/** The same kinds as numbers, for the simulator's tables. */
+export enum Blue {
+  Analyse,
+  Monitor,
+  Remove,
+  Restore,
+  Sleep,
+  Allow,
+  Block,
+  DeployDecoy,
+}
+
 export interface BlueAction {
   readonly kind: BlueKind;
   readonly duration: number;
-  /** The id of the target host, or -1. */
+  /** The target host's zone index times the slots in a zone, plus its slot; or -1. */
   readonly host: number;
   /** For Allow and Block, the indices of the defender's own zone and of the other one; or -1. */
   readonly zone: number;

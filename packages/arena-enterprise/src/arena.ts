@@ -3,11 +3,12 @@ import { createBatch } from "./batch.ts";
 import { Rules } from "./rules.ts";
 import { checkScenario } from "./scenario-check.ts";
 import { beliefStrategy } from "./strategies/belief-machine.ts";
+import type { BatchedStrategy } from "./strategies/minds.ts";
 import type { RedStrategy } from "./strategies/strategy.ts";
 import { TABLELESS_STRATEGIES } from "./strategies/tableless.ts";
 import { plainView, type View } from "./view.ts";
 
-export const enterprise: Arena<View, RedStrategy> = {
+export const enterprise: Arena<View, RedStrategy | BatchedStrategy> = {
   name: "enterprise",
   rulesVersion: 1,
   metric: { figure: "score", better: "higher" },

@@ -1,141 +1,81 @@
 import {
-  type AgentBuffers,
-  allocateAgents,
+  allocateTeam,
   type Batch,
+  checkBatchBytes,
   checkIndex,
   checkWholeNumber,
-  type EnvironmentSpec,
-  InputError,
-  type Seed,
+  type TeamBuffers,
 } from "@redoubt/sim-core";
-import type { BlueAction } from "./actions.ts";
-import { Episode } from "./episode.ts";
+import { createGame } from "./game.ts";
 import { describeAgent, type Layout } from "./layout.ts";
 import { describeFigures } from "./ledger.ts";
-import { Observer } from "./observer.ts";
+import { createObserver } from "./observer.ts";
 import type { Rules } from "./rules.ts";
+import type { BatchedStrategy } from "./strategies/minds.ts";
 import type { RedStrategy } from "./strategies/strategy.ts";
 import { describeState, writeState } from "./true-state.ts";
 import type { View } from "./view.ts";
 
-export type EnterpriseBatch = Batch<Layout, Uint8Array>;
+/** About what the simulator's arrays take for each slot of each zone. */
+const BYTES_PER_HOST = 100;
 
-/** Adapts episodes to the environment contract. */
+/** Adapts the game to the environment contract. */
 export function createBatch(
   rules: Rules,
-  strategy: RedStrategy,
+  strategy: RedStrategy | BatchedStrategy,
   views: View[],
   size: number,
-): EnterpriseBatch {
-  const slots = new Slots(rules, strategy, views, size);
-  const { spec, agents, rewards, truncated, live } = slots;
-  return {
-    spec,
-    size,
-    agents,
-    rewards,
-    // The game has no end of its own: the clock cuts it off.
-    terminated: new Uint8Array(size),
-    truncated,
-    live,
-    reset: (slot, seed, episode) => slots.reset(slot, seed, episode),
-    step: () => slots.step(),
-    readFigures: (slot, into) => into.set(slots.episodeIn(slot).world.ledger.figures()),
-    isIdle: (slot, agent) => slots.episodeIn(slot).defenders[agent].isIdle,
-    ownReward: (slot, agent) => slots.episodeIn(slot).world.ledger.ownRewards[agent],
-    readState: (slot, into) => writeState(slots.episodeIn(slot), spec.state, into),
-  };
-}
-
-class Slots {
-  readonly spec: EnvironmentSpec<Layout>;
-  readonly agents: AgentBuffers<Uint8Array>[];
-  readonly rewards: Float64Array;
-  readonly truncated: Uint8Array;
-  readonly live: Uint8Array;
-  private readonly episodes: (Episode | null)[];
-  private readonly actions: (readonly BlueAction[])[];
-  private readonly observer: Observer;
-
-  constructor(
-    private readonly rules: Rules,
-    private readonly strategy: RedStrategy,
-    views: View[],
-    private readonly size: number,
-  ) {
-    const agents = views.map(describeAgent);
-    this.spec = {
-      agents,
-      maxSteps: rules.ticks,
-      ...describeFigures(rules),
-      state: describeState(rules),
-    };
-    this.agents = allocateAgents(agents, size) as AgentBuffers<Uint8Array>[];
-    this.rewards = new Float64Array(size);
-    this.truncated = new Uint8Array(size);
-    this.live = new Uint8Array(size);
-    this.episodes = new Array<Episode | null>(size).fill(null);
-    this.actions = views.map(({ actions }) => actions);
-    this.observer = new Observer(
-      views,
-      agents.map(({ layout }) => layout.fields),
-      this.agents,
-    );
-  }
-
-  episodeIn(slot: number): Episode {
-    const episode = this.episodes[slot];
-    if (!episode) throw new InputError(`slot ${slot} has no episode; reset it first`);
-    return episode;
-  }
-
-  reset(slot: number, seed: Seed, index: number): void {
-    checkIndex("slot", slot, this.size);
-    checkWholeNumber("the episode", index, 0, Number.MAX_SAFE_INTEGER);
-    const episode = new Episode(this.rules, this.strategy, seed, index);
-    this.episodes[slot] = episode;
-    this.rewards[slot] = 0;
-    this.truncated[slot] = 0;
-    this.live[slot] = 1;
-    this.observer.reset(slot, episode);
-  }
-
-  step(): void {
-    const { agents, actions, episodes, live, rewards, observer } = this;
-    this.checkActions();
-    for (let slot = 0; slot < this.size; slot++) {
-      if (live[slot] === 0) {
-        rewards[slot] = 0;
-        continue;
-      }
-      const episode = episodes[slot] as Episode;
-      for (let agent = 0; agent < agents.length; agent++) {
-        episode.defenders[agent].submitted = actions[agent][agents[agent].actions[slot]];
-      }
-      episode.playTick();
-      observer.update(slot, episode);
-      rewards[slot] = episode.world.ledger.reward;
-      if (episode.isOver) {
-        this.truncated[slot] = 1;
-        live[slot] = 0;
-      }
-    }
-  }
+): Batch<Layout, Uint8Array> {
+  checkBatchBytes(size, rules.zones.length * rules.slots * BYTES_PER_HOST);
+  const specs = views.map(describeAgent);
+  const state = describeState(rules);
+  const buffers = allocateTeam(specs, size) as TeamBuffers<Uint8Array>;
+  const { actions } = buffers;
+  const menus = views.map((view) => view.actions);
+  const game = createGame(rules, strategy, size, menus, actions);
+  const observer = createObserver(game, views, specs, buffers);
+  const { network, ledger } = game.world;
+  const { live } = network;
+  const defenderIn = (slot: number, agent: number) =>
+    checkIndex("slot", slot, size) * specs.length + checkIndex("agent", agent, specs.length);
 
   /** All are checked first, so that a bad action leaves no episode a tick ahead of the others. */
-  private checkActions(): void {
-    for (let agent = 0; agent < this.agents.length; agent++) {
-      const chosen = this.agents[agent].actions;
-      const count = this.actions[agent].length;
-      for (let slot = 0; slot < chosen.length; slot++) {
-        if (chosen[slot] >>> 0 >= count && this.live[slot] === 1) {
-          checkIndex(
-            `action of ${this.spec.agents[agent].name} in slot ${slot}`,
-            chosen[slot],
-            count,
-          );
+  function checkActions(): void {
+    for (let agent = 0; agent < menus.length; agent++) {
+      const count = menus[agent].length;
+      for (let slot = 0; slot < size; slot++) {
+        const action = actions[agent * size + slot];
+        if (action >>> 0 >= count && live[slot] === 1) {
+          checkIndex(`action of ${specs[agent].name} in slot ${slot}`, action, count);
         }
       }
     }
   }
+
+  return {
+    spec: { agents: specs, maxSteps: rules.ticks, ...describeFigures(rules), state },
+    size,
+    agents: buffers.agents,
+    rewards: ledger.rewards,
+    // The game has no end of its own: the clock cuts it off.
+    terminated: new Uint8Array(size),
+    truncated: game.isOver,
+    live,
+    reset(slot, seed, episode) {
+      checkIndex("slot", slot, size);
+      checkWholeNumber("the episode", episode, 0, Number.MAX_SAFE_INTEGER);
+      game.reset(slot, seed, episode);
+      observer.reset(slot);
+    },
+    step() {
+      checkActions();
+      observer.beforeTick();
+      game.playTick();
+      observer.afterTick();
+    },
+    readFigures: (slot, into) => ledger.read(checkIndex("slot", slot, size), into),
+    isIdle: (slot, agent) => game.blue.ticksLeft[defenderIn(slot, agent)] === 0,
+    ownReward: (slot, agent) => ledger.ownRewards[defenderIn(slot, agent)],
+    readState: (slot, into) => writeState(game, checkIndex("slot", slot, size), state, into),
+  };
 }

@@ -1,113 +1,145 @@
 import type { Random } from "@redoubt/sim-core";
-import type { BlueAction } from "./actions.ts";
+import { BLUE_KINDS, Blue, type BlueAction } from "./actions.ts";
+import type { Foothold } from "./footholds.ts";
 import type { Green } from "./green.ts";
-import { Cause } from "./ledger.ts";
-import type { Foothold, Host } from "./network.ts";
+import { IndexList } from "./index-list.ts";
+import { Figure } from "./ledger.ts";
+import { NONE } from "./rules.ts";
 import { Outcome, Signal } from "./signals.ts";
 import type { World } from "./world.ts";
 
-const always = () => true;
-const isSuspect = (foothold: Foothold) =>
-  foothold !== foothold.host.root && foothold.host.suspects?.has(foothold.process) === true;
+/**
+ * The defenders. `menus` has the actions that each can choose from, and `chosen` their choices:
+ * for each defender in turn, an index into its menu for each episode.
+ */
+export function createBlue(
+  { rules, network, ledger, services, sensors, footholds }: World,
+  green: Green,
+  menus: readonly (readonly BlueAction[])[],
+  chosen: Int32Array,
+) {
+  const { size, live, isPresent, blocks, blockCell, zoneOf, firstHost, firstZone } = network;
+  const { defenderCount, decoys } = rules;
+  const { restoreCost, durations } = rules.scenario.blue;
+  const { files, raise } = sensors;
 
-export class Defender {
-  /** What it submits for the coming tick. */
-  submitted: BlueAction;
-  /** The latest action started, and the tick in which it takes effect. */
-  action: BlueAction;
-  dueTick = -1;
-  outcome = Outcome.None;
+  // The menus end to end, as columns.
+  const actions = menus.flat();
+  const menuStart = Int32Array.from(menus, (_, defender) => menus.slice(0, defender).flat().length);
+  const kindOf = Uint8Array.from(actions, ({ kind, isPadding }) =>
+    isPadding ? Blue.Sleep : BLUE_KINDS.indexOf(kind),
+  );
+  const hostOf = Int32Array.from(actions, ({ host }) => host);
+  const durationOf = Int32Array.from(BLUE_KINDS, (kind) => durations[kind]);
 
-  constructor(
-    private readonly world: World,
-    private readonly green: Green,
-    private readonly random: Random,
-  ) {
-    this.submitted = world.rules.sleep;
-    this.action = world.rules.sleep;
-  }
+  // By defender: the action under way, and the ticks until it is idle again.
+  const kinds = new Uint8Array(size * defenderCount);
+  const started = new Int32Array(size * defenderCount);
+  const ticksLeft = new Int32Array(size * defenderCount);
+  const outcomes = new Int8Array(size * defenderCount);
+  const streams: Random[] = [];
+  /** The cells of `blocks` that changed in this tick. */
+  const changedBlocks = new IndexList(size * defenderCount);
 
-  get isIdle(): boolean {
-    return this.dueTick < this.world.tick;
-  }
+  const always = () => true;
+  const isRemovable = (foothold: Foothold) => !foothold.isRoot && footholds.isSuspect(foothold);
 
-  /** Starts the submitted action if idle, and carries out whatever is due. */
-  act(): void {
-    const { world, submitted } = this;
+  function takeTurn(episode: number, defender: number, action: number): void {
+    const kind: Blue = kindOf[action];
     // Every Restore submitted for a present host is paid for, even one that is ignored.
-    if (submitted.kind === "restore" && !submitted.isPadding) {
-      const host = world.hosts[submitted.host];
-      if (host !== null) world.pay(world.rules.scenario.blue.restoreCost, Cause.Restore, host.zone);
+    if (kind === Blue.Restore) {
+      const host = firstHost(episode) + hostOf[action];
+      if (isPresent[host] === 1) ledger.pay(restoreCost, Figure.Restore, zoneOf(host));
     }
-    if (this.isIdle) {
+    if (ticksLeft[defender] === 0) {
       const isAbsent =
-        submitted.isPadding || (submitted.host >= 0 && world.hosts[submitted.host] === null);
-      this.action = isAbsent ? world.rules.sleep : submitted;
-      this.dueTick = world.tick + this.action.duration - 1;
+        hostOf[action] !== NONE && isPresent[firstHost(episode) + hostOf[action]] === 0;
+      kinds[defender] = isAbsent ? Blue.Sleep : kind;
+      started[defender] = action;
+      ticksLeft[defender] = durationOf[kinds[defender]];
     }
-    this.outcome = this.dueTick === world.tick ? this.carryOut(this.action) : Outcome.InProgress;
+    outcomes[defender] =
+      --ticksLeft[defender] > 0 ? Outcome.InProgress : carryOut(episode, defender);
   }
 
-  private carryOut(action: BlueAction): Outcome {
-    switch (action.kind) {
-      case "analyse":
-        return this.analyse(this.targetOf(action));
-      case "sleep":
+  function carryOut(episode: number, defender: number): Outcome {
+    const host = firstHost(episode) + hostOf[started[defender]];
+    switch (kinds[defender] as Blue) {
+      case Blue.Analyse:
+        if (files[host] !== 0) raise(host, Signal.File | files[host]);
+        return Outcome.Succeeded;
+      case Blue.Sleep:
         return Outcome.None;
-      case "monitor":
+      case Blue.Monitor:
         return Outcome.Succeeded;
-      case "remove":
-        this.world.endFootholds(this.targetOf(action), isSuspect);
+      case Blue.Remove:
+        footholds.endWhere(host, isRemovable);
         return Outcome.Succeeded;
-      case "restore":
-        return this.restore(this.targetOf(action));
-      case "deployDecoy":
-        return this.deployDecoy(this.targetOf(action));
-      case "allow":
-        return this.setBlock(action, 0);
-      case "block":
-        return this.setBlock(action, 1);
+      case Blue.Restore:
+        return restore(host);
+      case Blue.DeployDecoy:
+        return deployDecoy(host, streams[defender]);
+      case Blue.Allow:
+      case Blue.Block:
+        return setBlock(episode, actions[started[defender]]);
     }
   }
 
-  private targetOf(action: BlueAction): Host {
-    return this.world.hosts[action.host] as Host;
-  }
-
-  private analyse(host: Host): Outcome {
-    if (host.files !== 0) {
-      this.world.raise(host, Signal.File | host.files);
-      this.world.ledger.filesFound++;
-    }
+  function restore(host: number): Outcome {
+    footholds.endWhere(host, always);
+    footholds.decoyProcess[host] = 0;
+    files[host] = 0;
+    services.reinstall(host);
+    green.noticeHost(host);
     return Outcome.Succeeded;
   }
 
-  private restore(host: Host): Outcome {
-    this.world.endFootholds(host, always);
-    host.reinstall();
-    this.green.noticeHost(host);
-    return Outcome.Succeeded;
-  }
-
-  private deployDecoy(host: Host): Outcome {
-    const { world, random } = this;
-    const eligible = world.rules.decoys.filter(
-      ({ ruledOutBy }) => (host.running & ruledOutBy) === 0,
-    );
+  function deployDecoy(host: number, random: Random): Outcome {
+    const eligible = decoys.filter(({ ruledOutBy }) => (services.running[host] & ruledOutBy) === 0);
     if (eligible.length === 0) return Outcome.Failed;
-    host.start(random.pick(eligible).service);
-    host.decoyProcess = world.newProcess(host, random);
-    this.green.noticeHost(host);
+    services.start(host, random.pick(eligible).service);
+    footholds.decoyProcess[host] = footholds.newProcess(host, random);
+    green.noticeHost(host);
     return Outcome.Succeeded;
   }
 
   /** Fails if the block already is as asked. */
-  private setBlock({ zone, otherZone }: BlueAction, blocked: 0 | 1): Outcome {
-    const { zones } = this.world;
-    if (zones[zone].blocks[otherZone] === blocked) return Outcome.Failed;
-    zones[zone].blocks[otherZone] = blocked;
-    this.green.noticeZone(zones[zone]);
-    this.green.noticeZone(zones[otherZone]);
+  function setBlock(episode: number, action: BlueAction): Outcome {
+    const zone = firstZone(episode) + action.zone;
+    const other = firstZone(episode) + action.otherZone;
+    const cell = blockCell(zone, other);
+    const blocked = +(action.kind === "block");
+    if (blocks[cell] === blocked) return Outcome.Failed;
+    blocks[cell] = blocked;
+    changedBlocks.push(cell);
+    green.noticeZone(zone);
+    green.noticeZone(other);
     return Outcome.Succeeded;
   }
+
+  return {
+    ticksLeft,
+    outcomes,
+    changedBlocks,
+
+    reset(defender: number, random: Random): void {
+      streams[defender] = random;
+      ticksLeft[defender] = 0;
+      outcomes[defender] = Outcome.None;
+    },
+
+    /** Each idle defender starts its chosen action, and whatever is due takes effect. */
+    act(): void {
+      changedBlocks.length = 0;
+      for (let seat = 0; seat < defenderCount; seat++) {
+        const menu = menuStart[seat];
+        for (let episode = 0; episode < size; episode++) {
+          if (live[episode] === 0) continue;
+          takeTurn(episode, episode * defenderCount + seat, menu + chosen[seat * size + episode]);
+        }
+      }
+    },
+  };
 }
+
+export type BlueTeam = ReturnType<typeof createBlue>;

@@ -1,7 +1,6 @@
-import { type Random, runningTotals } from "@redoubt/sim-core";
-import { Cause } from "./ledger.ts";
-import type { Host, Zone } from "./network.ts";
-import { join, leave, OUTSIDE } from "./pool.ts";
+import { type Random, WeightTable } from "@redoubt/sim-core";
+import { Figure } from "./ledger.ts";
+import { NONE } from "./rules.ts";
 import type { Scenario } from "./scenario-schema.ts";
 import { Signal } from "./signals.ts";
 import type { World } from "./world.ts";
@@ -14,19 +13,10 @@ enum Rare {
   WorkWithBoth,
 }
 
-/** More turns than any episode has, and still a small integer. */
-const NEVER = 2 ** 30 - 2 ** 20;
+/** More turns than any episode has. */
+const NEVER = 2 ** 30;
 
-export interface GreenOdds {
-  /** Running totals, by `Rare`. */
-  readonly rare: readonly number[];
-  readonly logOfRoutine: number;
-  /** Given that the turn is not a rare one. */
-  readonly routineWork: number;
-  readonly routineAccess: number;
-}
-
-export function greenOdds({ green }: Scenario): GreenOdds {
+function turnOdds({ green }: Scenario) {
   const {
     falseNetworkAlertOdds: network,
     falseProcessAlertOdds: alert,
@@ -36,16 +26,17 @@ export function greenOdds({ green }: Scenario): GreenOdds {
   const total = weights.nothing + weights.access + weights.work;
   const access = weights.access / total;
   const work = weights.work / total;
-  const rare = runningTotals([
+  const rare = [
     access * network,
     work * alert * (1 - phishing),
     work * (1 - alert) * phishing,
     work * alert * phishing,
-  ]);
-  const routine = Math.max(0, 1 - rare[Rare.WorkWithBoth]);
+  ];
+  const routine = Math.max(0, 1 - rare.reduce((sum, odds) => sum + odds));
   return {
-    rare,
+    rareTurns: new WeightTable([rare]),
     logOfRoutine: Math.log(routine),
+    // Given that the turn is not a rare one.
     routineWork: (work * (1 - alert) * (1 - phishing)) / routine,
     routineAccess: (access * (1 - network)) / routine,
   };
@@ -56,109 +47,160 @@ export function greenOdds({ green }: Scenario): GreenOdds {
  * straight to the next rare turn, and draw routine turns only for the users whose work can fail or
  * whose access can be blocked. The odds of every outcome are exactly those of playing every turn.
  */
-export class Green {
-  private readonly users: Host[] = [];
-  /** The users for whom a routine turn can have an effect. */
-  private readonly exposed: Host[] = [];
-  /** Counted from the first user's turn in this tick. */
-  private nextRareTurn: number;
+export function createGreen({
+  rules,
+  network,
+  ledger,
+  services,
+  sensors,
+  footholds,
+  zonePhases,
+  redStreams,
+}: World) {
+  const { size, zonesPerEpisode, zoneCount, hostCount, live, tick, episodeOf, attackerOf } =
+    network;
+  const { serverCount, userCount, blocks, blockCell } = network;
+  const { zoneOf, isServer, firstZone, firstHost, firstServer, firstUser } = network;
+  const { failureOdds } = services;
+  const { pay } = ledger;
+  const { raise } = sensors;
+  const { rareTurns, logOfRoutine, routineWork, routineAccess } = turnOdds(rules.scenario);
 
-  /** Nothing that blue does touches the stream `rare`, so every defender meets the same rare turns. */
-  constructor(
-    private readonly world: World,
-    private readonly odds: GreenOdds,
-    private readonly rare: Random,
-    private readonly routine: Random,
-  ) {
-    for (const zone of world.zones) for (const user of zone.users) this.users.push(user);
-    this.nextRareTurn = this.routineTurnsInARow();
+  /** Nothing that blue does touches the first, so every defender meets the same rare turns. */
+  const rareStreams: Random[] = [];
+  const routineStreams: Random[] = [];
+  /** For each episode, a row of its users. */
+  const users = new Int32Array(hostCount);
+  const usersIn = new Int32Array(size);
+  /** Counted from the first user's turn in this tick. */
+  const nextRareTurn = new Int32Array(size);
+  const lastRareTick = new Int32Array(hostCount);
+  /** For each episode, a row of the users for whom a routine turn can have an effect. */
+  const exposed = new Int32Array(hostCount);
+  const exposedIn = new Int32Array(size);
+  const exposedPlace = new Int32Array(hostCount);
+  /** By zone: whether a block stands between it and a partner, and how many servers it accesses. */
+  const isCutOff = new Uint8Array(zoneCount);
+  const reachableServers = new Int32Array(zoneCount);
+
+  const isSevered = (zone: number, other: number) =>
+    (blocks[blockCell(zone, other)] | blocks[blockCell(other, zone)]) === 1;
+
+  function routineTurnsInARow(random: Random): number {
+    return logOfRoutine === 0
+      ? NEVER
+      : Math.min(NEVER, Math.log(1 - random.next()) / logOfRoutine) | 0;
   }
 
-  act(): void {
-    const { users, exposed, world } = this;
-    while (this.nextRareTurn < users.length) {
-      this.takeRareTurn(users[this.nextRareTurn]);
-      this.nextRareTurn += 1 + this.routineTurnsInARow();
+  function takeRareTurn(episode: number, user: number): void {
+    lastRareTick[user] = tick[episode];
+    const turn: Rare = rareTurns.draw(0, rareStreams[episode]);
+    if (turn === Rare.AccessWithAlert) access(zoneOf(user), rareStreams[episode], true);
+    else if (failureOdds[user] > 0 && routineStreams[episode].chance(failureOdds[user]))
+      failWork(zoneOf(user));
+    else {
+      if (turn !== Rare.WorkWithPhishing) raise(user, Signal.ProcessAlert);
+      if (turn !== Rare.WorkWithAlert) phish(episode, user);
     }
-    this.nextRareTurn -= users.length;
-    for (let index = 0; index < exposed.length; index++) {
-      if (exposed[index].rareTick !== world.tick) this.takeRoutineTurn(exposed[index]);
+  }
+
+  function takeRoutineTurns(episode: number): void {
+    const random = routineStreams[episode];
+    const first = firstHost(episode);
+    for (let place = first; place < first + exposedIn[episode]; place++) {
+      const user = exposed[place];
+      if (lastRareTick[user] === tick[episode]) continue;
+      const zone = zoneOf(user);
+      const roll = random.next();
+      if (roll < routineWork * failureOdds[user]) failWork(zone);
+      else if (isCutOff[zone] === 1 && roll >= 1 - routineAccess) access(zone, random, false);
+    }
+  }
+
+  function failWork(zone: number): void {
+    pay(zonePhases[zone].work, Figure.Work, zone);
+  }
+
+  /** Only blocks can make it fail: the state of the server's services plays no part. */
+  function access(zone: number, random: Random, raisesFalseAlert: boolean): void {
+    if (reachableServers[zone] === 0) return;
+    const { partners, access: penalty } = zonePhases[zone];
+    let server = random.below(reachableServers[zone]);
+    let serverZone = zone;
+    for (let next = 0; server >= serverCount[serverZone]; next++) {
+      server -= serverCount[serverZone];
+      serverZone = firstZone(episodeOf[zone]) + partners[next];
+    }
+    const fails = isCutOff[zone] === 1 && isSevered(zone, serverZone);
+    if (fails) pay(penalty, Figure.Access, zone);
+    if (fails || raisesFalseAlert) raise(firstServer(serverZone) + server, Signal.NetworkAlert);
+  }
+
+  function phish(episode: number, user: number): void {
+    if (footholds.isHeld[user] === 0 && footholds.anyIn(episode)) {
+      footholds.plantAnchor(user, redStreams[attackerOf[zoneOf(user)]]);
     }
   }
 
   /** Call when a host's services have changed. */
-  noticeHost(host: Host): void {
-    if (host.isServer) return;
-    const isExposed = host.zone.isCutOff || (host.failureOdds > 0 && host.zone.phase.work > 0);
-    if (isExposed && host.place === OUTSIDE) join(this.exposed, host);
-    else if (!isExposed && host.place !== OUTSIDE) leave(this.exposed, host);
+  function noticeHost(host: number): void {
+    if (isServer(host)) return;
+    const zone = zoneOf(host);
+    const isExposed = isCutOff[zone] === 1 || (failureOdds[host] > 0 && zonePhases[zone].work > 0);
+    if (isExposed === (exposedPlace[host] !== NONE)) return;
+    const episode = episodeOf[zone];
+    if (isExposed) {
+      exposedPlace[host] = firstHost(episode) + exposedIn[episode]++;
+      exposed[exposedPlace[host]] = host;
+    } else {
+      const last = exposed[firstHost(episode) + --exposedIn[episode]];
+      exposed[exposedPlace[host]] = last;
+      exposedPlace[last] = exposedPlace[host];
+      exposedPlace[host] = NONE;
+    }
   }
 
-  /** Call when a block to or from a zone has changed. */
-  noticeZone(zone: Zone): void {
-    zone.isCutOff = zone.phase.partners.some((partner) =>
-      zone.isSeveredFrom(this.world.zones[partner]),
-    );
-    for (const user of zone.users) this.noticeHost(user);
+  /** Call when a zone's phase, or a block to or from it, has changed. */
+  function noticeZone(zone: number): void {
+    isCutOff[zone] = 0;
+    reachableServers[zone] = serverCount[zone];
+    for (const index of zonePhases[zone].partners) {
+      const partner = firstZone(episodeOf[zone]) + index;
+      if (isSevered(zone, partner)) isCutOff[zone] = 1;
+      reachableServers[zone] += serverCount[partner];
+    }
+    for (let user = 0; user < userCount[zone]; user++) noticeHost(firstUser(zone) + user);
   }
 
-  noticePhase(): void {
-    const { zones } = this.world;
-    for (const zone of zones) {
-      zone.reachable = zone.servers.slice();
-      for (const partner of zone.phase.partners) {
-        for (const server of zones[partner].servers) zone.reachable.push(server);
+  return {
+    noticeHost,
+    noticeZone,
+
+    reset(episode: number, rare: Random, routine: Random): void {
+      rareStreams[episode] = rare;
+      routineStreams[episode] = routine;
+      nextRareTurn[episode] = routineTurnsInARow(rare);
+      usersIn[episode] = exposedIn[episode] = 0;
+      for (let zone = firstZone(episode); zone < firstZone(episode) + zonesPerEpisode; zone++) {
+        for (let user = firstUser(zone); user < firstUser(zone) + userCount[zone]; user++) {
+          users[firstHost(episode) + usersIn[episode]++] = user;
+          lastRareTick[user] = exposedPlace[user] = NONE;
+        }
       }
-      this.noticeZone(zone);
-    }
-  }
+    },
 
-  private routineTurnsInARow(): number {
-    const { logOfRoutine } = this.odds;
-    if (logOfRoutine === 0) return NEVER;
-    return Math.min(NEVER, Math.log(1 - this.rare.next()) / logOfRoutine) | 0;
-  }
-
-  private takeRareTurn(user: Host): void {
-    const { world } = this;
-    user.rareTick = world.tick;
-    const turn: Rare = this.rare.weighted(this.odds.rare);
-    if (turn === Rare.AccessWithAlert) this.access(user, this.rare, true);
-    else if (user.failureOdds > 0 && this.routine.chance(user.failureOdds)) this.failWork(user);
-    else {
-      if (turn !== Rare.WorkWithPhishing) world.raise(user, Signal.ProcessAlert);
-      if (turn !== Rare.WorkWithAlert) this.phish(user);
-    }
-  }
-
-  private takeRoutineTurn(user: Host): void {
-    const { routineWork, routineAccess } = this.odds;
-    const roll = this.routine.next();
-    if (roll < routineWork * user.failureOdds) this.failWork(user);
-    else if (user.zone.isCutOff && roll >= 1 - routineAccess)
-      this.access(user, this.routine, false);
-  }
-
-  private failWork({ zone }: Host): void {
-    this.world.pay(zone.phase.work, Cause.Work, zone);
-  }
-
-  /** Only blocks can make it fail: the state of the server's services plays no part. */
-  private access({ zone }: Host, random: Random, raisesFalseAlert: boolean): void {
-    if (zone.reachable.length === 0) return;
-    const server = random.pick(zone.reachable);
-    const fails = zone.isCutOff && zone.isSeveredFrom(server.zone);
-    if (fails) this.world.pay(zone.phase.access, Cause.Access, zone);
-    if (fails || raisesFalseAlert) this.world.raise(server, Signal.NetworkAlert);
-  }
-
-  private phish(user: Host): void {
-    const { world } = this;
-    if (
-      user.footholds.length === 0 &&
-      world.attackers.some(({ footholdCount }) => footholdCount > 0)
-    ) {
-      world.plantAnchor(user);
-    }
-  }
+    act(): void {
+      for (let episode = 0; episode < size; episode++) {
+        if (live[episode] === 0) continue;
+        let turn = nextRareTurn[episode];
+        for (; turn < usersIn[episode]; turn += 1 + routineTurnsInARow(rareStreams[episode])) {
+          takeRareTurn(episode, users[firstHost(episode) + turn]);
+        }
+        nextRareTurn[episode] = turn - usersIn[episode];
+        if (exposedIn[episode] > 0) takeRoutineTurns(episode);
+      }
+    },
+  };
 }
+
+export type Green = ReturnType<typeof createGreen>;

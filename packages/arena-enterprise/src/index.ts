@@ -1,6 +1,5 @@
 export { type BlueAction, type BlueKind, RedAction } from "./actions.ts";
 export { enterprise } from "./arena.ts";
-export type { EnterpriseBatch } from "./batch.ts";
 export type { ActionLayout, HostLayout, Layout } from "./layout.ts";
 export { Signal } from "./signals.ts";
 export type {

@@ -1,106 +1,109 @@
-import type { RedAction } from "./actions.ts";
-import type { Zone } from "./network.ts";
-import type { Rules } from "./rules.ts";
+import type { Network } from "./network.ts";
+import { NONE, type Rules } from "./rules.ts";
 
-/** Why blue pays. */
-export enum Cause {
+/** The figures that every scenario has. Its phases and zones follow them. */
+export enum Figure {
+  Score,
   Restore,
   Access,
   Work,
   Impact,
+  FilesFound,
+  ProcessAlerts,
+  NetworkAlerts,
+  ActiveAttackerTicks,
+  HeldHostTicks,
+  RootHostTicks,
+  /** The first of the counts of red actions, which follow in the order of `RedAction`. */
+  RedActions,
 }
 
 const CAUSES = ["restore", "access", "work", "impact"];
-const COUNTS = [
-  "filesFound",
-  "processAlerts",
-  "networkAlerts",
-  "activeAttackerTicks",
-  "heldHostTicks",
-  "rootHostTicks",
-] as const;
-/** By `RedAction`; `impact` is taken by the cause. */
-const RED_COUNTS = [
-  "discover",
-  "aggressiveScan",
-  "stealthScan",
-  "probe",
-  "exploit",
-  "escalate",
-  "impactAction",
-  "degrade",
-  "withdraw",
+const FIXED_FIGURES = [
+  "score",
+  ...CAUSES,
+  ...["filesFound", "processAlerts", "networkAlerts"],
+  ...["activeAttackerTicks", "heldHostTicks", "rootHostTicks"],
+  ...["discover", "aggressiveScan", "stealthScan", "probe", "exploit", "escalate"],
+  ...["impactAction", "degrade", "withdraw"],
 ];
 
 export function describeFigures({ scenario, zones }: Rules) {
-  const breakdowns = {
-    phase: scenario.phaseTicks.map((_, phase) => `phase${phase}`),
-    cause: CAUSES,
-    zone: zones.map(({ name }) => `zone:${name}`),
-  };
+  const phase = scenario.phaseTicks.map((_, index) => `phase${index}`);
+  const zone = zones.map(({ name }) => `zone:${name}`);
   return {
-    figures: ["score", ...Object.values(breakdowns).flat(), ...COUNTS, ...RED_COUNTS],
-    breakdowns,
+    figures: [...FIXED_FIGURES, ...phase, ...zone],
+    breakdowns: { zone, cause: CAUSES, phase },
   };
 }
 
-const zeros = (length: number) => new Array<number>(length).fill(0);
+/** Each episode's accounts: what blue paid and why, and how often things happened. */
+export function createLedger({
+  rules,
+  size,
+  episodeOf,
+  defenderOf,
+  zoneIndex,
+  tick,
+  phase,
+}: Network) {
+  const width = describeFigures(rules).figures.length;
+  const firstPhase = FIXED_FIGURES.length;
+  const firstZone = firstPhase + rules.scenario.phaseTicks.length;
+  const figures = new Float64Array(size * width);
+  /** For the figures that are summed over ticks: how much each tick now adds. */
+  const perTick = new Int32Array(size * width);
+  const rewards = new Float64Array(size);
+  const ownRewards = new Float64Array(size * rules.defenderCount);
+  let hasPaid = false;
 
-/** An episode's accounts: what blue paid and why, and how often things happened. */
-export class Ledger {
-  /** This tick's reward, and each defender's part of it. */
-  reward = 0;
-  readonly ownRewards: number[];
+  return {
+    /** The last tick's, by episode and by defender. */
+    rewards,
+    ownRewards,
 
-  filesFound = 0;
-  processAlerts = 0;
-  networkAlerts = 0;
-  activeAttackerTicks = 0;
-  heldHostTicks = 0;
-  rootHostTicks = 0;
+    reset(episode: number): void {
+      figures.fill(0, episode * width, (episode + 1) * width);
+      perTick.fill(0, episode * width, (episode + 1) * width);
+      rewards[episode] = 0;
+      ownRewards.fill(0, episode * rules.defenderCount, (episode + 1) * rules.defenderCount);
+    },
 
-  private score = 0;
-  private readonly byPhase: number[];
-  private readonly byCause = zeros(CAUSES.length);
-  private readonly byZone: number[];
-  private readonly redActions = zeros(RED_COUNTS.length);
+    openTick(): void {
+      if (!hasPaid) return;
+      hasPaid = false;
+      rewards.fill(0);
+      ownRewards.fill(0);
+    },
 
-  constructor(rules: Rules) {
-    this.ownRewards = zeros(rules.defenderCount);
-    this.byPhase = zeros(rules.scenario.phaseTicks.length);
-    this.byZone = zeros(rules.zones.length);
-  }
+    pay(amount: number, cause: Figure, zone: number): void {
+      const episode = episodeOf[zone];
+      const row = episode * width;
+      hasPaid = true;
+      rewards[episode] -= amount;
+      if (defenderOf[zone] !== NONE) ownRewards[defenderOf[zone]] -= amount;
+      figures[row + Figure.Score] -= amount;
+      figures[row + cause] -= amount;
+      figures[row + firstPhase + phase[episode]] -= amount;
+      figures[row + firstZone + zoneIndex(zone)] -= amount;
+    },
 
-  openTick(): void {
-    if (this.reward === 0) return;
-    this.reward = 0;
-    for (let defender = 0; defender < this.ownRewards.length; defender++)
-      this.ownRewards[defender] = 0;
-  }
+    count(episode: number, figure: Figure): void {
+      figures[episode * width + figure]++;
+    },
 
-  pay(amount: number, cause: Cause, zone: Zone, phase: number): void {
-    this.reward -= amount;
-    this.score -= amount;
-    this.byPhase[phase] -= amount;
-    this.byCause[cause] -= amount;
-    this.byZone[zone.index] -= amount;
-    if (zone.isDefended) this.ownRewards[zone.defender] -= amount;
-  }
+    /** From this tick on, every tick adds `change` more to the figure. `read` does the adding. */
+    changeRate(episode: number, figure: Figure, change: number): void {
+      perTick[episode * width + figure] += change;
+      figures[episode * width + figure] -= change * tick[episode];
+    },
 
-  countRed(action: RedAction): void {
-    this.redActions[action]++;
-  }
-
-  /** In the order of `describeFigures`. */
-  figures(): number[] {
-    const counts = COUNTS.map((name) => this[name]);
-    return [
-      this.score,
-      ...this.byPhase,
-      ...this.byCause,
-      ...this.byZone,
-      ...counts,
-      ...this.redActions,
-    ];
-  }
+    read(episode: number, into: Float64Array): void {
+      for (let figure = 0, cell = episode * width; figure < width; figure++, cell++) {
+        into[figure] = figures[cell] + perTick[cell] * tick[episode];
+      }
+    },
+  };
 }
+
+export type Ledger = ReturnType<typeof createLedger>;

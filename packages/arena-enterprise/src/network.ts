@@ -1,187 +1,100 @@
 import type { Random } from "@redoubt/sim-core";
-import { OUTSIDE } from "./pool.ts";
-import { NOBODY, type Rules, type ZonePhase, type ZoneRules } from "./rules.ts";
-import { bitIndex } from "./signals.ts";
+import { NONE, type Rules } from "./rules.ts";
 
-export class Foothold {
-  /** Given by the attacker that takes it. */
-  id = -1;
-  /** Only an anchor's: the services that listened on each host when it scanned it. */
-  scans: Map<Host, number> | null = null;
+/**
+ * The zones and hosts of every episode in a batch. Like every other part of the simulator, it is a
+ * closure over arrays that span the batch: they stay in the processor's cache, and V8 compiles their
+ * addresses into the code. A zone or a host is a number that indexes them.
+ */
+export function createNetwork(rules: Rules, size: number) {
+  const { slots, serverSlots, optionalServices } = rules;
+  const zonesPerEpisode = rules.zones.length;
+  const hostsPerEpisode = zonesPerEpisode * slots;
+  const zoneCount = size * zonesPerEpisode;
+  const hostCount = size * hostsPerEpisode;
 
-  constructor(
-    readonly host: Host,
-    readonly process: number,
-    public isAnchor: boolean,
-  ) {}
-}
+  const episodeOf = Int32Array.from({ length: zoneCount }, (_, zone) => zone / zonesPerEpisode);
+  const playerOf = (role: "defender" | "attacker", perEpisode: number) =>
+    episodeOf.map((episode, zone) => {
+      const player = rules.zones[zone % zonesPerEpisode][role];
+      return player === NONE ? NONE : episode * perEpisode + player;
+    });
+  const serverCount = new Int32Array(zoneCount);
+  const userCount = new Int32Array(zoneCount);
+  /** For each zone, a row with 1 for each zone of its episode that it blocks. */
+  const blocks = new Uint8Array(zoneCount * zonesPerEpisode);
+  const isPresent = new Uint8Array(hostCount);
+  /** The real services of each host. */
+  const installed = new Int32Array(hostCount);
 
-export class Host {
-  /** The services that run now, decoys included. */
-  running: number;
-  /** The odds that local work fails. */
-  failureOdds = 0;
-  /** The `Signal` bits of the files that an Analyse would find. */
-  files = 0;
-  /** The `Signal` bits raised in this tick. */
-  signals = 0;
-  /** They all belong to the zone's attacker. */
-  readonly footholds: Foothold[] = [];
-  root: Foothold | null = null;
-  /** The process numbers that exploit alerts have named. */
-  suspects: Set<number> | null = null;
-  /** The highest process number of any decoy. */
-  decoyProcess = 0;
-  /** Green's bookkeeping: the user's place among the exposed, and its last tick with a rare event. */
-  place = OUTSIDE;
-  rareTick = -1;
-  /** Points of reliability lost by each service; null while none has lost any. */
-  private wear: number[] | null = null;
+  const firstZone = (episode: number) => episode * zonesPerEpisode;
+  const zoneIndex = (zone: number) => zone % zonesPerEpisode;
+  const blockCell = (zone: number, other: number) => zone * zonesPerEpisode + zoneIndex(other);
 
-  constructor(
-    readonly id: number,
-    readonly name: string,
-    readonly zone: Zone,
-    readonly isServer: boolean,
-    private readonly installed: number,
-  ) {
-    this.running = installed;
-    this.assess();
-  }
-
-  get isImpacted(): boolean {
-    return (this.installed & ~this.running) !== 0;
-  }
-
-  /** Runs a service at full reliability. */
-  start(service: number): void {
-    this.running |= service;
-    if (this.wear !== null) this.wear[bitIndex(service)] = 0;
-    this.assess();
-  }
-
-  stop(service: number): void {
-    this.running &= ~service;
-    this.assess();
-  }
-
-  degrade(points: number, serviceCount: number): void {
-    this.wear ??= new Array<number>(serviceCount).fill(0);
-    for (let service = 0; service < serviceCount; service++) {
-      if (this.running & (1 << service))
-        this.wear[service] = Math.min(100, this.wear[service] + points);
+  /** A random subset of the optional services, of a random size. */
+  function drawServices(random: Random): number {
+    const { min, max } = rules.scenario.hosts.optionalServices;
+    let wanted = random.between(min, max);
+    let services = 0;
+    for (let index = 0; index < optionalServices.length; index++) {
+      const isTaken = +(random.below(optionalServices.length - index) < wanted);
+      services |= isTaken * optionalServices[index];
+      wanted -= isTaken;
     }
-    this.assess();
+    return services;
   }
 
-  /** Undoes everything but the footholds, which are their attacker's to end, and the suspect list. */
-  reinstall(): void {
-    this.running = this.installed;
-    this.files = 0;
-    this.decoyProcess = 0;
-    this.wear = null;
-    this.assess();
-  }
-
-  /** Work picks a random running service, so it fails with the mean of their odds. */
-  private assess(): void {
-    const { wear, running } = this;
-    if (wear === null || running === 0) {
-      this.failureOdds = running === 0 ? 1 : 0;
-      return;
-    }
-    let lost = 0;
-    let count = 0;
-    for (let service = 0; service < wear.length; service++) {
-      if (running & (1 << service)) {
-        lost += wear[service];
-        count++;
+  function reset(episode: number, random: Random): void {
+    for (const { index, servers, users, services } of rules.zones) {
+      const zone = firstZone(episode) + index;
+      serverCount[zone] = random.between(servers.min, servers.max);
+      userCount[zone] = random.between(users.min, users.max);
+      for (let slot = 0; slot < slots; slot++) {
+        const present =
+          slot < serverSlots ? slot < serverCount[zone] : slot - serverSlots < userCount[zone];
+        isPresent[zone * slots + slot] = +present;
+        installed[zone * slots + slot] = present ? services | drawServices(random) : 0;
       }
     }
-    this.failureOdds = lost / (100 * count);
-  }
-}
-
-export class Zone {
-  readonly index: number;
-  readonly name: string;
-  readonly defender: number;
-  readonly attacker: number;
-  readonly hosts: Host[] = [];
-  readonly servers: Host[] = [];
-  readonly users: Host[] = [];
-  /** For each zone, 1 if this one blocks it. */
-  readonly blocks: Uint8Array;
-  phase: ZonePhase;
-  /** The servers that its users access in this phase. */
-  reachable: Host[] = [];
-  /** Whether a block, either way, stands between it and a partner. */
-  isCutOff = false;
-
-  constructor(
-    readonly rules: ZoneRules,
-    zoneCount: number,
-  ) {
-    this.index = rules.index;
-    this.name = rules.name;
-    this.defender = rules.defender;
-    this.attacker = rules.attacker;
-    this.blocks = new Uint8Array(zoneCount);
-    this.phase = rules.phases[0];
+    blocks.fill(0, episode * zonesPerEpisode ** 2, (episode + 1) * zonesPerEpisode ** 2);
   }
 
-  get isDefended(): boolean {
-    return this.defender !== NOBODY;
-  }
+  return {
+    rules,
+    size,
+    zonesPerEpisode,
+    hostsPerEpisode,
+    zoneCount,
+    hostCount,
+    /** By zone. */
+    episodeOf,
+    defenderOf: playerOf("defender", rules.defenderCount),
+    attackerOf: playerOf("attacker", rules.attackerCount),
+    serverCount,
+    userCount,
+    blocks,
+    /** By host. */
+    isPresent,
+    installed,
+    /** By episode: the tick being played, or between ticks the next one; and its latest phase. */
+    tick: new Int32Array(size),
+    phase: new Int32Array(size),
+    live: new Uint8Array(size),
 
-  isSeveredFrom(other: Zone): boolean {
-    return (this.blocks[other.index] | other.blocks[this.index]) === 1;
-  }
+    firstZone,
+    zoneIndex,
+    blockCell,
+    reset,
+    zoneOf: (host: number) => (host / slots) | 0,
+    isServer: (host: number) => host % slots < serverSlots,
+    firstHost: (episode: number) => episode * hostsPerEpisode,
+    firstServer: (zone: number) => zone * slots,
+    firstUser: (zone: number) => zone * slots + serverSlots,
+    hostCountOf: (zone: number) => serverCount[zone] + userCount[zone],
+    /** A zone's `index`-th present host, servers first. */
+    hostAt: (zone: number, index: number) =>
+      zone * slots + (index < serverCount[zone] ? index : index - serverCount[zone] + serverSlots),
+  };
 }
 
-export interface Network {
-  readonly zones: readonly Zone[];
-  /** By id; null for an absent slot. */
-  readonly hosts: readonly (Host | null)[];
-}
-
-export function drawNetwork(rules: Rules, random: Random): Network {
-  const hosts = new Array<Host | null>(rules.zones.length * rules.slots).fill(null);
-  const zones = rules.zones.map((zoneRules) => {
-    const zone = new Zone(zoneRules, rules.zones.length);
-    const { servers, users, services, hostNames } = zoneRules;
-    const add = (slot: number, isServer: boolean) => {
-      const id = zone.index * rules.slots + slot;
-      const host = new Host(
-        id,
-        hostNames[slot],
-        zone,
-        isServer,
-        services | drawServices(rules, random),
-      );
-      hosts[id] = host;
-      zone.hosts.push(host);
-      (isServer ? zone.servers : zone.users).push(host);
-    };
-    const serverCount = random.between(servers.min, servers.max);
-    const userCount = random.between(users.min, users.max);
-    for (let server = 0; server < serverCount; server++) add(server, true);
-    for (let user = 0; user < userCount; user++) add(rules.serverSlots + user, false);
-    return zone;
-  });
-  return { zones, hosts };
-}
-
-/** A random subset of the optional services, of a random size. */
-function drawServices({ optionalServices, scenario }: Rules, random: Random): number {
-  const { min, max } = scenario.hosts.optionalServices;
-  let wanted = random.between(min, max);
-  let services = 0;
-  for (let index = 0; wanted > 0; index++) {
-    if (random.below(optionalServices.length - index) < wanted) {
-      services |= optionalServices[index];
-      wanted--;
-    }
-  }
-  return services;
-}
+export type Network = ReturnType<typeof createNetwork>;

@@ -1,151 +1,178 @@
+import type { Random } from "@redoubt/sim-core";
 import { RedAction } from "./actions.ts";
-import type { Attacker } from "./attacker.ts";
+import type { Foothold } from "./footholds.ts";
 import type { Green } from "./green.ts";
-import { Foothold, type Host } from "./network.ts";
-import type { Exploit } from "./rules.ts";
-import { Signal } from "./signals.ts";
+import { IndexList } from "./index-list.ts";
+import { Figure } from "./ledger.ts";
+import { createRedActions } from "./red-actions.ts";
+import type { Minds } from "./strategies/minds.ts";
 import type { World } from "./world.ts";
 
-/** Carries out an attacker's due action. Its needs are checked now, not when it started. */
-export function carryOutRed(world: World, green: Green, attacker: Attacker): boolean {
-  const { target } = attacker;
-  switch (attacker.action) {
-    case RedAction.Discover:
-      attacker.shown = target.zone.hosts;
-      return attacker.acting !== null;
-    case RedAction.AggressiveScan:
-      return scan(world, attacker, world.rules.scenario.red.scanAlertOdds.aggressiveScan);
-    case RedAction.StealthScan:
-      return scan(world, attacker, world.rules.scenario.red.scanAlertOdds.stealthScan);
-    case RedAction.Probe:
-      return attacker.acting !== null;
-    case RedAction.Exploit:
-      return exploit(world, attacker);
-    case RedAction.Escalate:
-      return escalate(world, attacker);
-    case RedAction.Impact:
-      return impact(world, green, attacker);
-    case RedAction.Degrade:
-      return degrade(world, green, attacker);
-    case RedAction.Withdraw:
-      return withdraw(world, attacker);
-    case RedAction.Sleep:
-      return false;
-  }
-}
+/** `ticksLeft` of an attacker whose episode is not running: never idle, and never due. */
+const RETIRED = -1;
 
-/** The acting foothold, if it is an anchor and the target's zone lets it in. */
-function reachingAnchor({ acting, target }: Attacker): Foothold | null {
-  return acting?.isAnchor && target.zone.blocks[acting.host.zone.index] === 0 ? acting : null;
-}
+/** The attackers: what each remembers, and how its actions start, fall due and are reported. */
+export function createRed(world: World, green: Green, minds: Minds) {
+  const { rules, network, ledger, footholds, zonePhases, redStreams } = world;
+  const { size, attackerOf, episodeOf, serverCount, zoneOf, zoneIndex, firstZone, firstServer } =
+    network;
+  const { hostAt, hostCountOf } = network;
+  const { countOf, withId, isHeld, changed, handovers } = footholds;
+  const { attackerCount } = rules;
+  const attackers = size * attackerCount;
+  const durations = Int32Array.from(rules.redDurations);
+  const carryOut = createRedActions(world, green);
 
-function holdsTarget({ index, target }: Attacker): boolean {
-  return target.zone.attacker === index && target.footholds.length > 0;
-}
+  // The action under way.
+  const actions = new Uint8Array(attackers);
+  const targets = new Int32Array(attackers);
+  const actingIds = new Int32Array(attackers);
+  const ticksLeft = new Int32Array(attackers).fill(RETIRED);
 
-function hasRootOnTarget({ index, target }: Attacker): boolean {
-  return target.zone.attacker === index && target.root !== null;
-}
+  const listEach = () => Array.from({ length: attackers }, (): number[] => []);
+  /** Every id that was ever an anchor's at the end of a tick. None is forgotten. */
+  const rememberedIds = listEach();
+  const knownZones = listEach();
+  /** Hosts lost while the attacker had no foothold from which to notice. */
+  const unnoticed = listEach();
 
-/** A defender can tell where the traffic came from only if that is one of its own hosts too. */
-function networkAlert(world: World, host: Host, source: Host, detail: Signal): void {
-  world.raise(host, Signal.NetworkAlert | detail);
-  if (source.zone.defender === host.zone.defender) world.raise(source, Signal.AlertSource);
-}
+  const idle = new IndexList(attackers);
+  const due = new IndexList(attackers);
+  const notDropped = new IndexList(attackers);
+  const impacting = new IndexList(attackers);
 
-function scan(world: World, attacker: Attacker, alertOdds: number): boolean {
-  const { target, random } = attacker;
-  const anchor = reachingAnchor(attacker);
-  if (anchor === null) return false;
-  anchor.scans ??= new Map();
-  anchor.scans.set(target, target.running);
-  if ((target.running & world.rules.decoyServices) !== 0 || random.chance(alertOdds)) {
-    networkAlert(world, target, anchor.host, Signal.ScanAlert);
-  }
-  return true;
-}
-
-function exploit(world: World, attacker: Attacker): boolean {
-  const { target, random } = attacker;
-  const anchor = reachingAnchor(attacker);
-  const recorded = anchor?.scans?.get(target);
-  if (anchor === null || recorded === undefined) return false;
-  const chosen = chooseExploit(world.rules.exploits, recorded, attacker);
-  if (chosen === null) return false;
-
-  const listening = target.running & chosen.port;
-  if (!chosen.succeeds) {
-    const onlyDecoys = listening !== 0 && (listening & ~world.rules.decoyServices) === 0;
-    if (onlyDecoys) networkAlert(world, target, anchor.host, Signal.ScanAlert);
-    return false;
+  /** Through a random remembered id, which may be dead or a plain foothold's by now. */
+  function start(attacker: number): void {
+    const random = redStreams[attacker];
+    const action = minds.choose(attacker, targets);
+    if (action === RedAction.Discover)
+      targets[attacker] = hostAt(random.pick(knownZones[attacker]), 0);
+    actions[attacker] = action;
+    actingIds[attacker] = random.pick(rememberedIds[attacker]);
+    ticksLeft[attacker] = durations[action];
   }
 
-  const foothold = new Foothold(target, world.newProcess(target, random), false);
-  if (target.zone.attacker === attacker.index) world.addFoothold(foothold);
-  else world.handovers.push(foothold);
-  target.files |= Signal.UserFile;
-  if (random.chance(chosen.processAlertOdds)) {
-    world.raise(target, Signal.ProcessAlert | Signal.ExploitAlert);
-    target.suspects ??= new Set();
-    target.suspects.add(foothold.process);
+  function reportSuccess(
+    attacker: number,
+    action: RedAction,
+    acting: Foothold | null,
+    target: number,
+  ): void {
+    minds.succeeded(attacker, action, target);
+    const zone = zoneOf(target);
+    if (action === RedAction.Discover) {
+      for (let index = 0; index < hostCountOf(zone); index++)
+        minds.learned(attacker, hostAt(zone, index), "discover");
+    } else if (action === RedAction.Escalate && acting !== null && target === firstServer(zone)) {
+      for (const index of rules.zones[zoneIndex(zone)].knows) {
+        const known = firstZone(episodeOf[zone]) + index;
+        if (serverCount[known] > 0) minds.learned(attacker, firstServer(known), "escalate");
+      }
+    }
   }
-  if (random.chance(chosen.networkAlertOdds))
-    networkAlert(world, target, anchor.host, Signal.SshAlert);
-  if (random.chance(chosen.sourceAlertOdds))
-    networkAlert(world, anchor.host, anchor.host, Signal.SshAlert);
-  return true;
-}
 
-/** A random one of the options, but never the last of several. */
-function chooseExploit(
-  exploits: readonly Exploit[],
-  recorded: number,
-  { random }: Attacker,
-): Exploit | null {
-  const options = exploits.filter(({ port, alsoOneOf }) => recorded & port && recorded & alsoOneOf);
-  return options.length === 0 ? null : options[random.below(Math.max(1, options.length - 1))];
-}
-
-function escalate(world: World, attacker: Attacker): boolean {
-  const { target, acting } = attacker;
-  if (!holdsTarget(attacker)) return false;
-  if (target.root === null) {
-    if (!acting?.isAnchor) return false;
-    world.makeRoot(attacker.random.pick(target.footholds));
-    target.files |= Signal.RootFile;
+  function remember(attacker: number, { id, isAnchor, host }: Foothold): void {
+    if (isAnchor && !rememberedIds[attacker].includes(id)) rememberedIds[attacker].push(id);
+    if (!knownZones[attacker].includes(zoneOf(host))) knownZones[attacker].push(zoneOf(host));
   }
-  if (acting !== null && target === target.zone.servers[0]) {
-    attacker.shown = target.zone.rules.knows.flatMap((zone) =>
-      world.zones[zone].servers.slice(0, 1),
-    );
+
+  function notice(attacker: number, host: number): void {
+    if (isHeld[host] === 1) minds.learned(attacker, host, "foothold");
+    else minds.lost(attacker, host);
   }
-  return true;
-}
 
-function impact({ rules }: World, green: Green, attacker: Attacker): boolean {
-  const { target, acting } = attacker;
-  if (
-    !hasRootOnTarget(attacker) ||
-    acting === null ||
-    (target.running & rules.impactedService) === 0
-  ) {
-    return false;
+  /** The end of a tick: each attacker that has footholds takes stock of those that came and went. */
+  function settle(): void {
+    while (changed.length > 0) {
+      const foothold = changed.pop() as Foothold;
+      const attacker = attackerOf[zoneOf(foothold.host)];
+      if (countOf[attacker] === 0) {
+        unnoticed[attacker].push(foothold.host);
+        continue;
+      }
+      const heir = footholds.fillIdZero(attacker, redStreams[attacker]);
+      if (heir !== null) remember(attacker, heir);
+      if (foothold.id >= 0) remember(attacker, foothold);
+      notice(attacker, foothold.host);
+      while (unnoticed[attacker].length > 0) notice(attacker, unnoticed[attacker].pop() as number);
+    }
   }
-  target.stop(rules.impactedService);
-  green.noticeHost(target);
-  return true;
-}
 
-function degrade({ rules }: World, green: Green, attacker: Attacker): boolean {
-  if (!hasRootOnTarget(attacker)) return false;
-  attacker.target.degrade(rules.scenario.red.degradePoints, rules.serviceCount);
-  green.noticeHost(attacker.target);
-  return true;
-}
+  return {
+    settle,
 
-function withdraw(world: World, attacker: Attacker): boolean {
-  const { target, acting } = attacker;
-  if (acting === null || !holdsTarget(attacker)) return false;
-  world.endFootholds(target, (foothold) => foothold.id !== 0 || foothold === acting);
-  return true;
+    reset(episode: number, index: number, random: Random): void {
+      const attacker = episode * attackerCount + index;
+      const zone = firstZone(episode) + random.pick(rules.attackerZones[index]);
+      const startHost = hostAt(zone, random.below(hostCountOf(zone)));
+      redStreams[attacker] = random;
+      ticksLeft[attacker] = 0;
+      rememberedIds[attacker] = [];
+      unnoticed[attacker] = [];
+      knownZones[attacker] = [zone];
+      minds.reset(attacker, startHost);
+      if (rules.scenario.red.startInside.includes(index)) footholds.plantAnchor(startHost, random);
+    },
+
+    retire(episode: number): void {
+      ticksLeft.fill(RETIRED, episode * attackerCount, (episode + 1) * attackerCount);
+    },
+
+    /** An attacker without footholds chooses nothing. */
+    startActions(): void {
+      idle.length = 0;
+      for (let attacker = 0; attacker < attackers; attacker++) {
+        idle.pushIf(attacker, (ticksLeft[attacker] | +(countOf[attacker] === 0)) === 0);
+      }
+      for (let index = 0; index < idle.length; index++) start(idle.items[index]);
+    },
+
+    /** Every action runs down, and one that falls due is dropped if no foothold has its acting id. */
+    findDueActions(): void {
+      due.length = notDropped.length = impacting.length = 0;
+      for (let attacker = 0; attacker < attackers; attacker++) {
+        const left = ticksLeft[attacker];
+        ticksLeft[attacker] = left - +(left > 0);
+        due.pushIf(attacker, left === 1);
+      }
+      for (let index = 0; index < due.length; index++) {
+        const attacker = due.items[index];
+        const action: RedAction = actions[attacker];
+        if (action === RedAction.Sleep) continue;
+        ledger.count((attacker / attackerCount) | 0, Figure.RedActions + action);
+        impacting.pushIf(attacker, action === RedAction.Impact);
+        notDropped.pushIf(attacker, withId(attacker, actingIds[attacker]) !== null);
+      }
+    },
+
+    act(): void {
+      for (let index = 0; index < notDropped.length; index++) {
+        const attacker = notDropped.items[index];
+        const action: RedAction = actions[attacker];
+        const acting = withId(attacker, actingIds[attacker]);
+        const target = targets[attacker];
+        if (carryOut(attacker, action, acting, target) && countOf[attacker] > 0) {
+          reportSuccess(attacker, action, acting, target);
+        }
+      }
+    },
+
+    /** Footholds won in another attacker's zones pass to it, as anchors with no scan results. */
+    handOver(): void {
+      while (handovers.length > 0) {
+        const foothold = handovers.shift() as Foothold;
+        foothold.isAnchor = true;
+        footholds.add(foothold);
+      }
+    },
+
+    /** Blue pays for every Impact that fell due, whether it succeeded, failed or was dropped. */
+    chargeImpacts(): void {
+      for (let index = 0; index < impacting.length; index++) {
+        const attacker = impacting.items[index];
+        const zone = zoneOf(targets[attacker]);
+        if (countOf[attacker] > 0) ledger.pay(zonePhases[zone].impact, Figure.Impact, zone);
+      }
+    },
+  };
 }

@@ -1,7 +1,8 @@
-import { type BlueAction, blueAction, RED_ACTION_NAMES } from "./actions.ts";
+import { RED_ACTION_NAMES } from "./actions.ts";
 import { type Range, type Scenario, sizesOf, slotsOf } from "./scenario-schema.ts";
 
-export const NOBODY = -1;
+/** No host, no attacker, no defender. */
+export const NONE = -1;
 
 /** What a zone costs and whom it deals with in one phase. */
 export interface ZonePhase {
@@ -57,6 +58,8 @@ export class Rules {
   readonly ticks: number;
   readonly defenderCount: number;
   readonly attackerCount: number;
+  /** The indices of each attacker's zones. */
+  readonly attackerZones: readonly (readonly number[])[];
   readonly serviceCount: number;
   readonly decoyServices: number;
   readonly optionalServices: readonly number[];
@@ -65,7 +68,6 @@ export class Rules {
   readonly exploits: readonly Exploit[];
   /** By `RedAction`. */
   readonly redDurations: readonly number[];
-  readonly sleep: BlueAction;
 
   constructor(readonly scenario: Scenario) {
     const { blue, red, hosts } = scenario;
@@ -83,6 +85,9 @@ export class Rules {
     this.ticks = scenario.phaseTicks.reduce((total, ticks) => total + ticks);
     this.defenderCount = 1 + Math.max(...this.zones.map(({ defender }) => defender));
     this.attackerCount = 1 + Math.max(...this.zones.map(({ attacker }) => attacker));
+    this.attackerZones = Array.from({ length: this.attackerCount }, (_, attacker) =>
+      this.zonesOf("attacker", attacker),
+    );
     this.serviceCount = ports.length;
     this.decoyServices = (1 << ports.length) - (1 << serviceNames.length);
     this.optionalServices = hosts.optionalServices.from.map((name) => named([name]));
@@ -103,12 +108,11 @@ export class Rules {
       };
     });
     this.redDurations = [...RED_ACTION_NAMES.map((name) => red.durations[name]), 1];
-    this.sleep = blueAction("sleep", blue.durations.sleep);
   }
 
-  /** The indices of a defender's zones. */
-  zonesOf(defender: number): number[] {
-    return this.zones.filter((zone) => zone.defender === defender).map(({ index }) => index);
+  /** The indices of a player's zones. */
+  zonesOf(role: "defender" | "attacker", player: number): number[] {
+    return this.zones.filter((zone) => zone[role] === player).map(({ index }) => index);
   }
 }
 
@@ -129,8 +133,8 @@ function compileZones(scenario: Scenario, services: (names: string[]) => number)
   return Object.entries(scenario.zones).map(([name, zone], index) => ({
     index,
     name,
-    defender: zone.defender ?? NOBODY,
-    attacker: zone.attacker ?? NOBODY,
+    defender: zone.defender ?? NONE,
+    attacker: zone.attacker ?? NONE,
     ...sizesOf(scenario, zone),
     services: services([...scenario.hosts.services, ...(zone.services ?? [])]),
     knows: (zone.knows ?? []).map((other) => names.indexOf(other)),

@@ -1,20 +1,21 @@
 import { type ArraySpec, packFields } from "@redoubt/sim-core";
-import type { Episode } from "./episode.ts";
-import type { Host } from "./network.ts";
+import type { Game } from "./game.ts";
 import type { Rules } from "./rules.ts";
 import { Signal } from "./signals.ts";
+import type { World } from "./world.ts";
 
-/** Fields with one value, from 0 to 1, for each host id. An absent slot reads 0. */
-const HOST_FIELDS: Record<string, (host: Host, rules: Rules) => number | boolean> = {
+/** Fields with one value, from 0 to 1, for each slot of each zone. An absent slot reads 0. */
+const HOST_FIELDS: Record<string, (world: World, host: number) => number | boolean> = {
   present: () => true,
-  held: (host) => host.footholds.length > 0,
-  anchored: (host) => host.footholds.some(({ isAnchor }) => isAnchor),
-  root: (host) => host.root !== null,
-  userFile: (host) => (host.files & Signal.UserFile) !== 0,
-  rootFile: (host) => (host.files & Signal.RootFile) !== 0,
-  decoy: (host, rules) => (host.running & rules.decoyServices) !== 0,
-  impacted: (host) => host.isImpacted,
-  failureOdds: (host) => host.failureOdds,
+  held: ({ footholds }, host) => footholds.isHeld[host],
+  anchored: ({ footholds }, host) => footholds.allOn(host).some(({ isAnchor }) => isAnchor),
+  root: ({ footholds }, host) => footholds.isRooted[host],
+  userFile: ({ sensors }, host) => (sensors.files[host] & Signal.UserFile) !== 0,
+  rootFile: ({ sensors }, host) => (sensors.files[host] & Signal.RootFile) !== 0,
+  decoy: ({ services, rules }, host) => (services.running[host] & rules.decoyServices) !== 0,
+  impacted: ({ services, network }, host) =>
+    (network.installed[host] & ~services.running[host]) !== 0,
+  failureOdds: ({ services }, host) => services.failureOdds[host],
 };
 
 export function describeState({ scenario, zones, slots, ticks, defenderCount }: Rules): ArraySpec {
@@ -32,20 +33,26 @@ export function describeState({ scenario, zones, slots, ticks, defenderCount }: 
 }
 
 export function writeState(
-  { world, defenders }: Episode,
+  { world, blue }: Game,
+  episode: number,
   { fields }: ArraySpec,
   into: Float32Array,
 ): void {
-  into[fields.tick.offset] = world.tick;
-  into[fields.phase.offset] = world.phase;
-  for (const [index, { dueTick }] of defenders.entries()) {
-    into[fields.busyTicks.offset + index] = Math.max(0, dueTick + 1 - world.tick);
+  const { network } = world;
+  const rows = {
+    tick: network.tick,
+    phase: network.phase,
+    busyTicks: blue.ticksLeft,
+    blocks: network.blocks,
+  };
+  for (const [name, values] of Object.entries(rows)) {
+    const { offset, length } = fields[name];
+    into.set(values.subarray(episode * length, (episode + 1) * length), offset);
   }
-  for (const { index, blocks } of world.zones)
-    into.set(blocks, fields.blocks.offset + index * blocks.length);
   for (const [name, read] of Object.entries(HOST_FIELDS)) {
-    let cell = fields[name].offset;
-    for (const host of world.hosts)
-      into[cell++] = host === null ? 0 : Number(read(host, world.rules));
+    const { offset, length } = fields[name];
+    for (let id = 0, host = network.firstHost(episode); id < length; id++, host++) {
+      into[offset + id] = network.isPresent[host] === 1 ? Number(read(world, host)) : 0;
+    }
   }
 }

@@ -33,7 +33,7 @@ export interface View {
 export function plainView(
   rules: Rules,
   defender: number,
-  zones: readonly ZonePlace[] = rules.zonesOf(defender),
+  zones: readonly ZonePlace[] = rules.zonesOf("defender", defender),
 ): View {
   const zonePanels = zones.flatMap((zone, place): Panel[] => [
     { name: `zone${place}.id`, shows: "zone", zone },
@@ -66,7 +66,7 @@ export function plainView(
 }
 
 export function paddingAction(rules: Rules, kind: BlueKind): BlueAction {
-  return blueAction(kind, rules.sleep.duration, { isPadding: true });
+  return blueAction(kind, rules.scenario.blue.durations.sleep, { isPadding: true });
 }
 
 function actionsOfKind(rules: Rules, kind: BlueKind, zones: readonly ZonePlace[]): BlueAction[] {

@@ -1,4 +1,4 @@
-import { allocateAgents, lengthOf, rowsOf } from "./buffers.ts";
+import { allocateTeam, lengthOf, rowsOf } from "./buffers.ts";
 import type { AgentSpec, Batch, Values, Wrapper } from "./contract.ts";
 
 export interface Appendix<Layout = unknown, Observation extends Values = Values> {
@@ -23,7 +23,7 @@ export function appendObservation<Layout, Observation extends Values>(
 
 function append(inner: Batch, appendix: Appendix): Batch {
   const specs = inner.spec.agents.map((agent) => withField(agent, appendix));
-  const agents = allocateAgents(specs, inner.size).map(({ observations }, agent) => ({
+  const agents = allocateTeam(specs, inner.size).agents.map(({ observations }, agent) => ({
     ...inner.agents[agent],
     observations,
   }));

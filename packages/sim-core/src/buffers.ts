@@ -1,7 +1,7 @@
 import type { AgentBuffers, AgentSpec, ArraySpec, Field, Values } from "./contract.ts";
 import { InputError } from "./errors.ts";
 
-const MAX_BUFFER_BYTES = 2 ** 30;
+const MAX_BATCH_BYTES = 2 ** 30;
 
 const ARRAYS = { uint8: Uint8Array, int32: Int32Array, float32: Float32Array };
 
@@ -20,21 +20,54 @@ export function packFields(parts: readonly ({ name: string } & Omit<Field, "offs
   return { shape: [offset], fields };
 }
 
-/** Buffers for `size` episodes. No two agents' arrays share memory. */
-export function allocateAgents(agents: readonly AgentSpec[], size: number): AgentBuffers[] {
-  const rowBytes = ({ observation, action }: AgentSpec) =>
-    lengthOf(observation) * ARRAYS[observation.type].BYTES_PER_ELEMENT + action.mask.length;
-  if (size * agents.reduce((sum, agent) => sum + rowBytes(agent), 0) > MAX_BUFFER_BYTES) {
+/** All the agents' buffers end to end, and each agent's part of them. */
+export interface TeamBuffers<Observations extends Values = Values>
+  extends AgentBuffers<Observations> {
+  readonly agents: AgentBuffers<Observations>[];
+}
+
+export function checkBatchBytes(size: number, bytesPerEpisode: number): void {
+  if (size * bytesPerEpisode > MAX_BATCH_BYTES) {
     throw new InputError(
-      `${size} episodes of this scenario need over 1 GB of observations; use fewer or smaller ones`,
+      `${size} episodes of this scenario at once need over 1 GB; use fewer or smaller ones`,
     );
   }
-  return agents.map(({ observation, action }) => ({
-    observations: new ARRAYS[observation.type](size * lengthOf(observation)),
-    masks: new Uint8Array(size * action.mask.length),
-    actions: new Int32Array(size * action.sizes.length),
-    messages: new Uint8Array(size),
-  }));
+}
+
+/** Buffers for `size` episodes. The agents must have one type of observation. */
+export function allocateTeam(specs: readonly AgentSpec[], size: number): TeamBuffers {
+  const Observations = ARRAYS[specs[0].observation.type];
+  const allocate = <Whole extends Values>(
+    Kind: { new (length: number): Whole; BYTES_PER_ELEMENT: number },
+    rowLength: (spec: AgentSpec) => number,
+  ) => {
+    const total = specs.reduce((sum, spec) => sum + rowLength(spec), 0);
+    checkBatchBytes(size, total * Kind.BYTES_PER_ELEMENT);
+    const whole = new Kind(size * total);
+    let end = 0;
+    const parts = specs.map((spec) => {
+      const start = end;
+      end += size * rowLength(spec);
+      return whole.subarray(start, end) as Whole;
+    });
+    return { whole, parts };
+  };
+  const observations = allocate<Values>(Observations, (spec) => lengthOf(spec.observation));
+  const masks = allocate(Uint8Array, (spec) => spec.action.mask.length);
+  const actions = allocate(Int32Array, (spec) => spec.action.sizes.length);
+  const messages = allocate(Uint8Array, () => 1);
+  return {
+    observations: observations.whole,
+    masks: masks.whole,
+    actions: actions.whole,
+    messages: messages.whole,
+    agents: specs.map((_, agent) => ({
+      observations: observations.parts[agent],
+      masks: masks.parts[agent],
+      actions: actions.parts[agent],
+      messages: messages.parts[agent],
+    })),
+  };
 }
 
 /** One view for each of the `count` rows of `values`. */

@@ -17,15 +17,20 @@ export class Random {
     this.counter = words[first + 3];
   }
 
-  /** Uniform in [0, 1). */
-  next(): number {
+  /** 32 random bits, as a signed integer. */
+  word(): number {
     const { a, b, c, counter } = this;
     const result = (a + b + counter) | 0;
     this.counter = (counter + 1) | 0;
     this.a = b ^ (b >>> 9);
     this.b = (c + (c << 3)) | 0;
     this.c = (((c << 21) | (c >>> 11)) + result) | 0;
-    return (result >>> 0) / 4294967296;
+    return result;
+  }
+
+  /** Uniform in [0, 1). */
+  next(): number {
+    return (this.word() >>> 0) / 4294967296;
   }
 
   /** A whole number from 0 to `count` - 1. */
@@ -45,20 +50,33 @@ export class Random {
   pick<Item>(items: readonly Item[]): Item {
     return items[this.below(items.length)];
   }
-
-  /** An index, with odds in proportion to its weight, given the running totals of the weights. */
-  weighted(totals: readonly number[]): number {
-    const roll = this.next() * totals[totals.length - 1];
-    let index = 0;
-    while (roll >= totals[index]) index++;
-    return index;
-  }
 }
 
-export function runningTotals(weights: readonly number[]): number[] {
-  let total = 0;
-  return weights.map((weight) => {
-    total += weight;
-    return total;
-  });
+/** Rows of weights, from each of which an index can be drawn. */
+export class WeightTable {
+  /** For each row, the shares at which the draw passes on to the next index. */
+  private readonly steps: Float64Array;
+  private readonly width: number;
+
+  constructor(rows: readonly (readonly number[])[]) {
+    this.width = Math.max(...rows.map((row) => row.length)) - 1;
+    this.steps = new Float64Array(rows.length * this.width).fill(1);
+    for (const [row, weights] of rows.entries()) {
+      const total = weights.reduce((sum, weight) => sum + weight, 0);
+      let reached = 0;
+      for (const [index, weight] of weights.slice(0, -1).entries()) {
+        reached += weight;
+        this.steps[row * this.width + index] = reached / total;
+      }
+    }
+  }
+
+  draw(row: number, random: Random): number {
+    const { steps, width } = this;
+    const roll = random.next();
+    let index = 0;
+    // Counting, not searching: the processor cannot predict a branch on a random number.
+    for (let step = 0; step < width; step++) index += +(roll >= steps[row * width + step]);
+    return index;
+  }
 }

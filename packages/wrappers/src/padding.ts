@@ -4,7 +4,10 @@ import type { Wrapper } from "@redoubt/sim-core";
 /** The challenge's own layout for this defender, had it as many zones as the busiest one. */
 function widestView({ rules, defender, zones }: View): View {
   const most = Math.max(
-    ...Array.from({ length: rules.defenderCount }, (_, other) => rules.zonesOf(other).length),
+    ...Array.from(
+      { length: rules.defenderCount },
+      (_, other) => rules.zonesOf("defender", other).length,
+    ),
   );
   return plainView(rules, defender, [...zones, ...new Array<null>(most - zones.length).fill(null)]);
 }

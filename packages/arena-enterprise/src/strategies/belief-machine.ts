@@ -1,181 +1,191 @@
-import { type Random, runningTotals } from "@redoubt/sim-core";
+import { checkBatchBytes, type Random, WeightTable } from "@redoubt/sim-core";
 import { RED_ACTION_NAMES, RedAction } from "../actions.ts";
-import { join, leave, OUTSIDE } from "../pool.ts";
 import { BELIEFS, type BeliefTable } from "../scenario-schema.ts";
-import type { RedMove, RedPlayer, RedSetup, RedStrategy, RedTarget } from "./strategy.ts";
+import type { World } from "../world.ts";
+import type { BatchedStrategy, Minds } from "./minds.ts";
 
-/** With the mark `DISCOVERED` added or not, these index `BELIEFS`. */
-enum Stage {
+/** What an attacker believes about a host: a stage and two marks. The low three bits index `BELIEFS`. */
+enum Belief {
   Known = 0,
   Scanned = 2,
   User = 4,
   Root = 6,
-  Finished = 8,
-}
-const DISCOVERED = 1;
-
-/** What the attacker believes about one host. */
-class Belief {
-  isDiscovered = false;
-  isNamed = false;
-  pool: Belief[] | null = null;
-  place = OUTSIDE;
-
-  constructor(
-    readonly host: RedTarget,
-    public stage: Stage,
-  ) {}
-
-  get index(): number {
-    return this.isDiscovered ? this.stage + DISCOVERED : this.stage;
-  }
+  /** Finished with, for good. */
+  Finished = 16,
+  Unknown = 32,
+  Stage = 6 | 16 | 32,
+  Discovered = 1,
+  /** A server whose name it knows. */
+  NamedServer = 8,
+  TableRow = 7,
 }
 
-interface Table {
-  /** By belief: the possible actions, and the running totals of their odds. */
-  readonly choices: readonly { actions: RedAction[]; totals: number[] }[];
-  readonly beliefWeights: readonly number[] | null;
-  readonly serverOdds: number | null;
-}
+/** How many different beliefs a host that can be picked may have. */
+const KINDS = Belief.Finished;
 
 /** `finite-state`, `discovery` and users' own tables are this one machine with other numbers. */
-export function beliefStrategy(
-  name: string,
-  { actions, beliefWeights, serverOdds }: BeliefTable,
-): RedStrategy {
-  const actionNames: string[] = [...RED_ACTION_NAMES, "sleep"];
-  const table: Table = {
-    choices: BELIEFS.map((belief) => {
-      const possible = Object.entries(actions[belief]).filter(([, odds]) => odds > 0);
-      return {
-        actions: possible.map(([action]) => actionNames.indexOf(action)),
-        totals: runningTotals(possible.map(([, odds]) => odds)),
-      };
-    }),
-    beliefWeights: beliefWeights ? BELIEFS.map((belief) => beliefWeights[belief]) : null,
-    serverOdds: serverOdds ?? null,
-  };
-  return { name, create: (setup) => new BeliefMachine(table, setup) };
+export function beliefStrategy(name: string, table: BeliefTable): BatchedStrategy {
+  return { name, createMinds: (world) => createBeliefMachine(table, world) };
 }
 
-/** The hosts among which a pick is made, with the servers whose names are known kept apart. */
-class Group {
-  readonly servers: Belief[] = [];
-  readonly others: Belief[] = [];
-
-  get isEmpty(): boolean {
-    return this.servers.length + this.others.length === 0;
-  }
+function compileActions({ actions }: BeliefTable) {
+  const names: string[] = [...RED_ACTION_NAMES, "sleep"];
+  const rows = BELIEFS.map((belief) =>
+    Object.entries(actions[belief]).filter(([, odds]) => odds > 0),
+  );
+  const weights = new WeightTable(rows.map((row) => row.map(([, odds]) => odds)));
+  const width = names.length;
+  const choices = new Uint8Array(rows.length * width);
+  for (const [index, row] of rows.entries())
+    choices.set(
+      row.map(([name]) => names.indexOf(name)),
+      index * width,
+    );
+  return (row: number, random: Random): RedAction =>
+    choices[row * width + weights.draw(row, random)];
 }
 
-class BeliefMachine implements RedPlayer {
-  private readonly random: Random;
-  private readonly byHost: (Belief | null)[];
-  /** The hosts that a Discover of their zone has yet to mark. */
-  private undiscovered: Belief[] = [];
-  /** One for each belief if the table weights them, else one for all. */
-  private readonly groups: Group[];
-  private isFirstUpdate = true;
+function createBeliefMachine(table: BeliefTable, { rules, network, redStreams }: World): Minds {
+  const { size, hostsPerEpisode, attackerOf, zoneOf, isServer, hostAt, hostCountOf } = network;
+  const attackers = size * rules.attackerCount;
+  const { serverOdds, beliefWeights } = table;
+  const weights = beliefWeights && BELIEFS.map((belief) => beliefWeights[belief]);
+  const picksEvenly = weights === undefined && serverOdds === undefined;
+  const drawAction = compileActions(table);
 
-  constructor(
-    private readonly table: Table,
-    private readonly setup: RedSetup,
-  ) {
-    this.random = setup.random;
-    this.byHost = new Array<Belief | null>(setup.hostIds).fill(null);
-    this.groups = table.beliefWeights?.map(() => new Group()) ?? [new Group()];
+  checkBatchBytes(size, 3 * rules.attackerCount * hostsPerEpisode);
+  // For each attacker, a row of beliefs by host, and a row of the hosts that it can pick.
+  const beliefs = new Uint8Array(attackers * hostsPerEpisode);
+  const candidates = new Uint16Array(attackers * hostsPerEpisode);
+  const candidateCount = new Int32Array(attackers);
+  const kindCounts = new Uint16Array(attackers * KINDS);
+  const firstHostOf = new Int32Array(attackers);
+  const hasChosen = new Uint8Array(attackers);
+
+  const cellOf = (attacker: number, host: number) =>
+    attacker * hostsPerEpisode + host - firstHostOf[attacker];
+  const beliefOf = (attacker: number, host: number) => beliefs[cellOf(attacker, host)];
+  const withStage = (belief: number, stage: Belief) => (belief & ~Belief.Stage) | stage;
+  const advance = (belief: number, from: Belief, to: Belief) =>
+    (belief & Belief.Stage) === from ? withStage(belief, to) : belief;
+  const named = (belief: number, host: number) =>
+    isServer(host) ? belief | Belief.NamedServer : belief;
+
+  function believe(attacker: number, host: number, belief: number): void {
+    const before = beliefOf(attacker, host);
+    if (belief === before) return;
+    beliefs[cellOf(attacker, host)] = belief;
+    const wasCandidate = before < Belief.Finished;
+    const isCandidate = belief < Belief.Finished;
+    if (wasCandidate) kindCounts[attacker * KINDS + before]--;
+    if (isCandidate) kindCounts[attacker * KINDS + belief]++;
+    if (isCandidate === wasCandidate) return;
+    const row = attacker * hostsPerEpisode;
+    const id = host - firstHostOf[attacker];
+    if (isCandidate) candidates[row + candidateCount[attacker]++] = id;
+    else candidates[candidates.indexOf(id, row)] = candidates[row + --candidateCount[attacker]];
   }
 
-  succeeded(action: RedAction, target: RedTarget): void {
-    if (action === RedAction.Discover) {
-      this.markDiscovered(target.zone);
-      return;
+  function markDiscovered(attacker: number, zone: number): void {
+    for (let index = 0; index < hostCountOf(zone); index++) {
+      const host = hostAt(zone, index);
+      const belief = beliefOf(attacker, host);
+      if (belief !== Belief.Unknown) believe(attacker, host, belief | Belief.Discovered);
     }
-    const belief = this.byHost[target.id] as Belief;
-    if (action === RedAction.AggressiveScan || action === RedAction.StealthScan) {
-      if (belief.stage === Stage.Known) belief.stage = Stage.Scanned;
-    } else if (action === RedAction.Exploit) {
-      belief.isNamed = true;
-      const isOwn = target.zone.attacker === this.setup.attacker;
-      if (belief.stage === Stage.Scanned) belief.stage = isOwn ? Stage.User : Stage.Finished;
-    } else if (action === RedAction.Escalate) {
-      if (belief.stage === Stage.User) belief.stage = Stage.Root;
-    } else return;
-    this.file(belief);
   }
 
-  learned(host: RedTarget, how: string): void {
-    let belief = this.byHost[host.id];
-    if (belief === null) {
-      // Only the very first footholds are known to be held: a host phished later enters as K.
-      belief = new Belief(host, this.isFirstUpdate ? Stage.User : Stage.Known);
-      this.byHost[host.id] = belief;
-      this.undiscovered.push(belief);
-    } else if (how === "discover") return;
-    if (how !== "discover") belief.isNamed = true;
-    this.file(belief);
+  /** How many candidates have the bits `wanted`, among the bits `mask`. */
+  function countWhere(attacker: number, mask: number, wanted: number): number {
+    let count = 0;
+    for (let kind = 0; kind < KINDS; kind++) {
+      if ((kind & mask) === wanted) count += kindCounts[attacker * KINDS + kind];
+    }
+    return count;
   }
 
-  lost(host: RedTarget): void {
-    const belief = this.byHost[host.id];
-    if (belief === null || (belief.stage !== Stage.User && belief.stage !== Stage.Root)) return;
-    belief.stage = Stage.Known;
-    belief.isDiscovered = true;
-    this.file(belief);
-  }
-
-  choose(): RedMove {
-    this.isFirstUpdate = false;
-    const { random, table } = this;
-    const { servers, others } = table.beliefWeights
-      ? this.pickGroup(table.beliefWeights)
-      : this.groups[0];
-    const picksServer =
-      servers.length > 0 && (others.length === 0 || random.chance(table.serverOdds ?? 0));
-    const belief = random.pick(picksServer ? servers : others);
-    const { actions, totals } = table.choices[belief.index];
-    return { action: actions[random.weighted(totals)], target: belief.host };
-  }
-
-  private pickGroup(weights: readonly number[]): Group {
-    const { groups, random } = this;
+  /** A belief among those present, by its weight, or evenly if all those weights are 0. */
+  function pickRow(attacker: number, rowWeights: readonly number[], random: Random): number {
+    const counts = attacker * KINDS;
+    const isPresent = (row: number) =>
+      kindCounts[counts + row] + kindCounts[counts + row + Belief.NamedServer] > 0;
     let total = 0;
-    for (let index = 0; index < groups.length; index++)
-      if (!groups[index].isEmpty) total += weights[index];
-    if (total === 0) return random.pick(groups.filter((group) => !group.isEmpty));
-
-    const roll = random.next() * total;
-    let reached = 0;
-    for (let index = 0; ; index++) {
-      if (!groups[index].isEmpty) reached += weights[index];
-      if (roll < reached) return groups[index];
+    let present = 0;
+    for (let row = 0; row < rowWeights.length; row++) {
+      if (!isPresent(row)) continue;
+      total += rowWeights[row];
+      present++;
+    }
+    const roll = random.next() * (total || present);
+    for (let row = 0, reached = 0; ; row++) {
+      if (isPresent(row)) reached += total > 0 ? rowWeights[row] : 1;
+      if (roll < reached) return row;
     }
   }
 
-  private markDiscovered(zone: RedTarget["zone"]): void {
-    for (const belief of this.undiscovered) {
-      if (belief.host.zone !== zone) continue;
-      belief.isDiscovered = true;
-      this.file(belief);
+  function anyCandidate(attacker: number, random: Random): number {
+    return candidates[attacker * hostsPerEpisode + random.below(candidateCount[attacker])];
+  }
+
+  /** Narrows the candidates down by belief, then to servers or the others, and picks among the rest. */
+  function favouredCandidate(attacker: number, random: Random): number {
+    let mask = weights ? Belief.TableRow : 0;
+    let wanted = weights ? pickRow(attacker, weights, random) : 0;
+    if (serverOdds !== undefined) {
+      mask |= Belief.NamedServer;
+      const servers = countWhere(attacker, mask, wanted | Belief.NamedServer);
+      if (servers > 0 && (countWhere(attacker, mask, wanted) === 0 || random.chance(serverOdds))) {
+        wanted |= Belief.NamedServer;
+      }
     }
-    this.undiscovered = this.undiscovered.filter((belief) => !belief.isDiscovered);
+    const row = attacker * hostsPerEpisode;
+    let skip = random.below(countWhere(attacker, mask, wanted));
+    for (let place = row; ; place++) {
+      skip -= +((beliefs[row + candidates[place]] & mask) === wanted);
+      if (skip < 0) return candidates[place];
+    }
   }
 
-  /** Moves a changed belief to the pool that `choose` will look for it in. */
-  private file(belief: Belief): void {
-    const pool = this.poolFor(belief);
-    if (pool === belief.pool) return;
-    if (belief.pool !== null) leave(belief.pool, belief);
-    if (pool !== null) join(pool, belief);
-    belief.pool = pool;
-  }
+  return {
+    reset(attacker, startHost) {
+      firstHostOf[attacker] = startHost - (startHost % hostsPerEpisode);
+      beliefs.fill(Belief.Unknown, attacker * hostsPerEpisode, (attacker + 1) * hostsPerEpisode);
+      kindCounts.fill(0, attacker * KINDS, (attacker + 1) * KINDS);
+      candidateCount[attacker] = hasChosen[attacker] = 0;
+    },
 
-  private poolFor(belief: Belief): Belief[] | null {
-    if (belief.stage === Stage.Finished) return null;
-    const { beliefWeights, serverOdds } = this.table;
-    const group = this.groups[beliefWeights === null ? 0 : belief.index];
-    return serverOdds !== null && belief.isNamed && belief.host.isServer
-      ? group.servers
-      : group.others;
-  }
+    succeeded(attacker, action, target) {
+      const belief = beliefOf(attacker, target);
+      if (action === RedAction.AggressiveScan || action === RedAction.StealthScan) {
+        believe(attacker, target, advance(belief, Belief.Known, Belief.Scanned));
+      } else if (action === RedAction.Exploit) {
+        const stage = attackerOf[zoneOf(target)] === attacker ? Belief.User : Belief.Finished;
+        believe(attacker, target, advance(named(belief, target), Belief.Scanned, stage));
+      } else if (action === RedAction.Escalate) {
+        believe(attacker, target, advance(belief, Belief.User, Belief.Root));
+      } else if (action === RedAction.Discover) markDiscovered(attacker, zoneOf(target));
+    },
+
+    learned(attacker, host, how) {
+      // Only the very first footholds are known to be held: a host phished later enters as K.
+      const entry = hasChosen[attacker] === 1 ? Belief.Known : Belief.User;
+      const belief = advance(beliefOf(attacker, host), Belief.Unknown, entry);
+      believe(attacker, host, how === "discover" ? belief : named(belief, host));
+    },
+
+    lost(attacker, host) {
+      const belief = beliefOf(attacker, host);
+      const stage = belief & Belief.Stage;
+      if (stage === Belief.User || stage === Belief.Root) {
+        believe(attacker, host, withStage(belief, Belief.Known) | Belief.Discovered);
+      }
+    },
+
+    choose(attacker, targets) {
+      const random = redStreams[attacker];
+      const id = picksEvenly ? anyCandidate(attacker, random) : favouredCandidate(attacker, random);
+      hasChosen[attacker] = 1;
+      targets[attacker] = firstHostOf[attacker] + id;
+      return drawAction(beliefs[attacker * hostsPerEpisode + id] & Belief.TableRow, random);
+    },
+  };
 }

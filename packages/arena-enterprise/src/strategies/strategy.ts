@@ -3,7 +3,7 @@ import type { RedAction } from "../actions.ts";
 
 /** What an attacker knows about a host that it has heard of. */
 export interface RedTarget {
-  /** From 0 to `RedSetup.hostIds` - 1. */
+  /** A small number that tells it from other hosts. */
   readonly id: number;
   readonly name: string;
   readonly isServer: boolean;
@@ -16,8 +16,9 @@ export interface RedSetup {
   readonly random: Random;
   /** A random host of its starting zone. An attacker that starts inside starts there. */
   readonly startHost: RedTarget;
-  readonly hostIds: number;
 }
+
+export type Source = "discover" | "escalate" | "foothold";
 
 export interface RedMove {
   readonly action: RedAction;
@@ -27,13 +28,13 @@ export interface RedMove {
 
 /**
  * One attacker's mind for one episode. It hears nothing while the attacker has no foothold.
- * Otherwise each tick starts with the news, in the order of these methods.
+ * Otherwise the news of each tick comes before the next choice, in the order of these methods.
  */
 export interface RedPlayer {
-  /** Its action succeeded in the last tick. For Discover, `target` is a host of the zone searched. */
+  /** Its action has succeeded. For Discover, `target` is a host of the zone searched. */
   succeeded?(action: RedAction, target: RedTarget): void;
   /** That action showed it a host, or it has a foothold there. It may hear of a host many times. */
-  learned?(host: RedTarget, how: "discover" | "escalate" | "foothold"): void;
+  learned?(host: RedTarget, how: Source): void;
   /** Its last foothold on the host has ended. */
   lost?(host: RedTarget): void;
   /** Called when it is idle. */
