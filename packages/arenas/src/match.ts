@@ -18,8 +18,6 @@ export const MAX_BATCH_SIZE = 16_384;
 export class Match {
   readonly arena: Arena;
   readonly opponent: Opponent;
-  private readonly wrappers: readonly Wrapper[];
-  private readonly game: Game;
 
   static async open(scenario: ScenarioDocument, red?: string | Opponent): Promise<Match> {
     const entry = ARENAS.get(scenario.arena);
@@ -29,31 +27,37 @@ export class Match {
         "arena",
         unknownName("arena", scenario.arena, ARENAS.keys()),
       );
-    return new Match(await entry.load(), scenario, red);
+    const registered = await entry.load();
+    const game = registered.arena.load(scenario);
+    return new Match(registered, scenario, game, red ?? game.defaultOpponent);
   }
 
   private constructor(
-    { arena, wrappers }: RegisteredArena,
+    private readonly registered: RegisteredArena,
     readonly scenario: ScenarioDocument,
-    red: string | Opponent | undefined,
+    private readonly game: Game,
+    red: string | Opponent,
   ) {
-    this.arena = arena;
-    this.wrappers = wrappers;
-    this.game = arena.load(scenario);
-    this.opponent =
-      typeof red === "object"
-        ? red
-        : find("red strategy", red ?? this.game.defaultOpponent, this.game.opponents);
+    this.arena = registered.arena;
+    this.opponent = typeof red === "string" ? find("red strategy", red, game.opponents) : red;
+  }
+
+  /** The same scenario with another opponent. */
+  against(red: string): Match {
+    return new Match(this.registered, this.scenario, this.game, red);
+  }
+
+  /** The arena's wrappers with these names, in the order in which they apply. */
+  namedWrappers(names: readonly string[]): Wrapper[] {
+    const named = names.map((name) => find("wrapper", name, this.registered.wrappers));
+    return this.registered.wrappers.filter((wrapper) => named.includes(wrapper));
   }
 
   /** Named wrappers apply in the arena's fixed order, and then the user's own in the order given. */
   createBatch(size: number, wrappers: readonly (string | Wrapper)[] = []): Batch {
     checkWholeNumber("the batch size", size, 1, MAX_BATCH_SIZE);
-    const named = wrappers.flatMap((item) =>
-      typeof item === "string" ? find("wrapper", item, this.wrappers) : [],
-    );
     const chain = [
-      ...this.wrappers.filter((wrapper) => named.includes(wrapper)),
+      ...this.namedWrappers(wrappers.filter((item) => typeof item === "string")),
       ...wrappers.filter((item) => typeof item !== "string"),
     ];
     const arrange = (plain: unknown) =>

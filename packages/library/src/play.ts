@@ -77,6 +77,7 @@ function localTeam(
         (spec, agent) => new Seat(spec, batch.agents[agent], words[agent], count),
       );
       for (const seat of seats) seat.fill(createAgent, readFile);
+      return undefined;
     },
     act() {
       for (const seat of seats) seat.act(batch.live);

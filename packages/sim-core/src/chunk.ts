@@ -13,7 +13,7 @@ export interface Chunk {
 /** Whatever plays all the seats of a batch, in this process or in others. */
 export interface Team {
   /** Starts afresh on the first `count` slots. `words` has each agent's streams, one per slot. */
-  begin(count: number, words: Int32Array[]): void;
+  begin(count: number, words: Int32Array[]): Promise<void> | undefined;
   /** Fills in the batch's actions and messages for every live slot. */
   act(tick: number): Promise<void> | undefined;
 }
@@ -27,7 +27,7 @@ export async function playChunk(batch: Batch, team: Team, chunk: Chunk): Promise
     const streams = rowsOf(streamWords(seed, first + slot, "agents", words.length), words.length);
     for (const [agent, stream] of streams.entries()) words[agent].set(stream, slot * STREAM_WORDS);
   }
-  team.begin(count, words);
+  await team.begin(count, words);
 
   for (let tick = 0; batch.live.includes(1); tick++) {
     const answer = team.act(tick);

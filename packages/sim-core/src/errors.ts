@@ -21,3 +21,16 @@ export function checkWholeNumber(what: string, value: number, min: number, max: 
     throw new InputError(`${what} must be a whole number from ${min} to ${max}, not ${value}`);
   }
 }
+
+export function fieldError(source: string, field: string, problem: string): InputError {
+  return new InputError(`${source}: ${field === "" ? "" : `${field}: `}${problem}`);
+}
+
+/** Runs `read`, and names the file and the field in any `InputError` that it throws. */
+export function inField<Value>(source: string, field: string, read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof InputError ? fieldError(source, field, error.message) : error;
+  }
+}

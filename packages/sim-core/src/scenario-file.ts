@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
-import { InputError, unknownName } from "./errors.ts";
+import { fieldError, InputError, inField, unknownName } from "./errors.ts";
 import { installedPath } from "./install-root.ts";
 import { readJsonFile } from "./json-text.ts";
-import { fieldError } from "./schema-check.ts";
 
 export const DEFAULT_ARENA = "enterprise";
 
@@ -70,12 +69,7 @@ function inherit(contents: unknown, source: string, folder: string, visited: str
   if (typeof parent !== "string")
     throw fieldError(source, "extends", "must be a scenario's name or path");
 
-  let path: string;
-  try {
-    path = locate("scenario", "scenarios", parent, folder);
-  } catch (error) {
-    throw error instanceof InputError ? fieldError(source, "extends", error.message) : error;
-  }
+  const path = inField(source, "extends", () => locate("scenario", "scenarios", parent, folder));
   if (visited.includes(resolve(path))) {
     throw fieldError(source, "extends", `"${parent}" leads back to this file; break the circle`);
   }

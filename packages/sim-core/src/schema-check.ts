@@ -1,6 +1,6 @@
 import type { Static, TSchema } from "@sinclair/typebox";
 import { Ajv, type ErrorObject } from "ajv";
-import { InputError, unknownName } from "./errors.ts";
+import { fieldError, unknownName } from "./errors.ts";
 
 // The schemas are ours and each checks one small file, so start-up time is all that counts.
 const ajv = new Ajv({
@@ -8,12 +8,9 @@ const ajv = new Ajv({
   meta: false,
   validateSchema: false,
   allErrors: true,
+  allowUnionTypes: true,
   code: { optimize: false },
 });
-
-export function fieldError(source: string, field: string, problem: string): InputError {
-  return new InputError(`${source}: ${field === "" ? "" : `${field}: `}${problem}`);
-}
 
 /** Returns `data` with its type, or throws one line that names the file, the field and the fix. */
 export function checkSchema<Schema extends TSchema>(

@@ -1,0 +1,27 @@
+import type { ArgumentsCamelCase, Argv } from "yargs";
+
+export enum Exit {
+  Done = 0,
+  /** A submission or a check failed. */
+  Failed = 1,
+  BadInput = 2,
+}
+
+/** Describes a subcommand, and returns what adds it to the parser. */
+export function command<Flags>(
+  usage: string,
+  summary: string,
+  declare: (parser: Argv) => Argv<Flags>,
+  run: (flags: ArgumentsCamelCase<Flags>) => Promise<Exit>,
+): (parser: Argv) => Argv {
+  return (parser) =>
+    parser.command(usage, summary, declare, async (flags) => {
+      process.exitCode = await run(flags);
+    });
+}
+
+export const BUNDLE = {
+  type: "string",
+  demandOption: true,
+  describe: "A shipped name, a folder or a zip",
+} as const;

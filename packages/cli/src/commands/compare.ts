@@ -1,0 +1,55 @@
+import {
+  compare as compareBundles,
+  DEFAULT_COMPARISON_EPISODES,
+  findBundle,
+  readCompetition,
+} from "@redoubt/league";
+import { BUNDLE, command, Exit } from "../command.ts";
+import {
+  databaseFiles,
+  db,
+  json,
+  playOptions,
+  text,
+  toPlayOptions,
+  trialChoice,
+  trialOptions,
+  withStore,
+} from "../options.ts";
+import { formatComparison } from "../print/results.ts";
+import { printJson } from "../print/text.ts";
+
+const SIDE = { ...BUNDLE, describe: "A shipped name, a folder, a zip, or a stored name or hash" };
+
+export const compare = command(
+  "compare <a> <b>",
+  "Show how two bundles differ on the same episodes, and where",
+  (parser) =>
+    parser
+      .positional("a", SIDE)
+      .positional("b", SIDE)
+      .options({
+        competition: {
+          ...text("Compare over a competition's opponents"),
+          conflicts: Object.keys(trialOptions()),
+        },
+        ...trialOptions(DEFAULT_COMPARISON_EPISODES),
+        ...playOptions,
+        ...db,
+        ...json,
+      }),
+  async (flags) => {
+    const competition =
+      flags.competition === undefined ? undefined : await readCompetition(flags.competition);
+    const pair = await withStore(flags.db, false, async (store) => {
+      const find = (reference: string) => findBundle(store, reference, databaseFiles(flags.db));
+      return [await find(flags.a), await find(flags.b)] as const;
+    });
+    const comparison = await withStore(flags.db, true, (store) =>
+      compareBundles(store, pair, { ...trialChoice(flags), competition }, toPlayOptions(flags)),
+    );
+    if (flags.json) printJson(comparison);
+    else console.log(formatComparison(comparison));
+    return Exit.Done;
+  },
+);

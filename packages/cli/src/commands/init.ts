@@ -1,0 +1,38 @@
+import { LANGUAGES, starterBundle, writeNew } from "@redoubt/league";
+import { command, Exit } from "../command.ts";
+import { force, json, text } from "../options.ts";
+import { printable, printJson } from "../print/text.ts";
+
+export const init = command(
+  "init [folder]",
+  "Write a working bundle to start from",
+  (parser) =>
+    parser
+      .positional("folder", {
+        type: "string",
+        default: "my-agent",
+        describe: "Also the bundle's name",
+      })
+      .options({
+        language: {
+          choices: LANGUAGES,
+          default: LANGUAGES[0] as (typeof LANGUAGES)[number],
+          describe: "The agent's language",
+        },
+        team: { ...text("Your team's name"), default: "My team" },
+        ...force,
+        ...json,
+      }),
+  async ({ folder, language, team, ...flags }) => {
+    writeNew(starterBundle(folder, language, team), flags.force);
+    const python = language === "python" ? " --python <an environment with numpy>" : "";
+    if (flags.json) printJson({ folder, language });
+    else
+      console.log(
+        printable(
+          `Wrote ${folder}. Score it with: redoubt evaluate ${JSON.stringify(folder)}${python}`,
+        ),
+      );
+    return Exit.Done;
+  },
+);

@@ -1,0 +1,29 @@
+import { relative, resolve } from "node:path";
+import { admit, writeNew } from "@redoubt/league";
+import { zipBundle } from "@redoubt/runner";
+import { BUNDLE, command, Exit } from "../command.ts";
+import { force, json, text } from "../options.ts";
+import { counted, printable, printJson, shortHash } from "../print/text.ts";
+
+export const pack = command(
+  "pack <bundle>",
+  "Check a bundle and zip it",
+  (parser) =>
+    parser
+      .positional("bundle", BUNDLE)
+      .options({ out: text("The zip to write", "<bundle>.zip"), ...force, ...json }),
+  async (flags) => {
+    const path = flags.out ?? relative(".", `${resolve(flags.bundle)}.zip`);
+    const bundle = await admit(flags.bundle, [path]);
+    writeNew(new Map([[path, await zipBundle(bundle)]]), flags.force);
+    const files = [...bundle.files.keys()];
+    if (flags.json) printJson({ path, bundle: bundle.hash, files });
+    else
+      console.log(
+        printable(
+          `Wrote ${path}: ${counted(files.length, "file")}, bundle ${shortHash(bundle.hash)}`,
+        ),
+      );
+    return Exit.Done;
+  },
+);

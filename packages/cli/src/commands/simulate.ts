@@ -1,0 +1,24 @@
+import { openTrial } from "@redoubt/league";
+import { serveSimulator } from "@redoubt/runner";
+import { command, Exit } from "../command.ts";
+import { gameOptions, number, text } from "../options.ts";
+
+export const simulate = command(
+  "simulate",
+  "Let another program drive the simulator over standard input and output",
+  (parser) =>
+    parser.options({
+      ...gameOptions,
+      wrappers: text("Wrappers' names, with commas between"),
+      size: number("size", "How many episodes step together", 1),
+    }),
+  async ({ scenario, red, wrappers, size = 1 }) => {
+    const { match } = await openTrial({ scenario, red });
+    await serveSimulator(
+      match.createBatch(size, wrappers?.split(",")),
+      process.stdin,
+      process.stdout,
+    );
+    return Exit.Done;
+  },
+);

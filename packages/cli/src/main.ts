@@ -1,0 +1,58 @@
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { SubmissionError } from "@redoubt/runner";
+import { InputError, installedPath, messageOf } from "@redoubt/sim-core";
+import yargs from "yargs";
+import { Exit } from "./command.ts";
+import { compare } from "./commands/compare.ts";
+import { evaluate } from "./commands/evaluate.ts";
+import { init } from "./commands/init.ts";
+import { leaderboard } from "./commands/leaderboard.ts";
+import { pack } from "./commands/pack.ts";
+import { simulate } from "./commands/simulate.ts";
+import { submit } from "./commands/submit.ts";
+import { validate } from "./commands/validate.ts";
+import { printable, printJson } from "./print/text.ts";
+
+const args = process.argv.slice(2);
+const parser = yargs(args)
+  .scriptName("redoubt")
+  .usage("$0 <command>\n\nBuild, score and rank cyber-defence agents.")
+  .version(JSON.parse(readFileSync(installedPath("package.json"), "utf8")).version)
+  .alias("help", "h")
+  .locale("en")
+  .wrap(Math.min(110, process.stdout.columns ?? 110))
+  .parserConfiguration({ "dot-notation": false })
+  .strict()
+  .recommendCommands()
+  .demandCommand(1, "give a command")
+  .check((flags) => {
+    const repeated = Object.keys(flags).find(
+      (flag) => flag !== "_" && flag !== "bundles" && Array.isArray(flags[flag]),
+    );
+    return repeated === undefined || `--${repeated} is given twice`;
+  })
+  .fail((message, error) => {
+    throw message ? new InputError(`${message.replace(/\s+/g, " ")}; see --help`) : error;
+  });
+for (const add of [evaluate, leaderboard, compare, init, validate, pack, submit, simulate])
+  add(parser);
+
+// A reader such as `head` may hang up early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+try {
+  await parser.parseAsync();
+} catch (error) {
+  const isSubmissions = error instanceof SubmissionError;
+  if (isSubmissions && args.includes("--json"))
+    printJson({ status: error.status, message: error.message });
+  else
+    console.error(
+      `redoubt: ${isSubmissions ? `${error.status}: ` : ""}${printable(messageOf(error))}`,
+    );
+  if (process.env.REDOUBT_DEBUG) console.error(error);
+  process.exitCode = error instanceof InputError ? Exit.BadInput : Exit.Failed;
+}

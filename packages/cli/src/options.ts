@@ -1,0 +1,97 @@
+import type { PlayOptions, TrialChoice } from "@redoubt/league";
+import { DEFAULT_LIMITS, type Limits } from "@redoubt/runner";
+import { parseSeed } from "@redoubt/sim-core";
+import { Store } from "@redoubt/store";
+import type { InferredOptionTypes, Options } from "yargs";
+import { progressBar } from "./print/progress.ts";
+
+export const text = (describe: string, defaultDescription?: string) =>
+  ({ type: "string", requiresArg: true, describe, defaultDescription }) as const satisfies Options;
+
+/** yargs would turn a mistyped number into NaN, and lose what was typed. */
+export function number(flag: string, describe: string, defaultValue?: number | string) {
+  const coerce = (typed: string) => {
+    if (/^-?(\d+\.?\d*|\.\d+)(e\d+)?$/i.test(typed)) return Number(typed);
+    throw new Error(`--${flag} takes a number, not "${typed}"`);
+  };
+  return { ...text(describe, defaultValue?.toString()), coerce };
+}
+
+export const json = {
+  json: { type: "boolean", describe: "Write only JSON to standard output" },
+} as const;
+export const force = {
+  force: { type: "boolean", default: false, describe: "Replace existing files" },
+} as const;
+export const db = { db: { ...text("The SQLite database"), default: "redoubt.db" } } as const;
+
+export const gameOptions = {
+  scenario: text("A shipped name, or the path of a scenario file", "cage4"),
+  red: text("The red strategy", "the scenario's: finite-state"),
+};
+
+export function trialOptions(defaultEpisodes?: number) {
+  return {
+    ...gameOptions,
+    episodes: { ...number("episodes", "How many episodes", defaultEpisodes), alias: "max-eps" },
+    seed: { ...text("A number or any text", "0"), coerce: parseSeed },
+  };
+}
+
+const limit = (name: keyof Limits, flag: string, describe: string) => ({
+  ...number(flag, describe, DEFAULT_LIMITS[name]),
+  group: "Limits:",
+});
+
+export const playOptions = {
+  workers: number("workers", "How many chunks to play at once", "all cores"),
+  python: text("A Python environment for command bundles, mounted read-only"),
+  trust: { type: "boolean", describe: "Run command bundles unconfined, with your own rights" },
+  "cpu-seconds": limit("cpuSeconds", "cpu-seconds", "CPU time for a chunk of 100 episodes"),
+  "tick-seconds": limit("tickSeconds", "tick-seconds", "CPU time for one tick of a chunk"),
+  "startup-seconds": limit(
+    "startupSeconds",
+    "startup-seconds",
+    "CPU time for each process to start",
+  ),
+  "memory-mb": limit("memoryMb", "memory-mb", "Memory for each process"),
+  "output-kb": limit("outputKb", "output-kb", "Console output for a chunk"),
+} as const;
+
+export function trialChoice({ scenario, red, seed, episodes }: TrialChoice): TrialChoice {
+  return { scenario, red, seed, episodes };
+}
+
+export function toPlayOptions(flags: InferredOptionTypes<typeof playOptions>): PlayOptions {
+  const limits: Partial<Limits> = {
+    cpuSeconds: flags["cpu-seconds"],
+    tickSeconds: flags["tick-seconds"],
+    startupSeconds: flags["startup-seconds"],
+    memoryMb: flags["memory-mb"],
+    outputKb: flags["output-kb"],
+  };
+  return {
+    workers: flags.workers,
+    python: flags.python,
+    trust: flags.trust,
+    limits: Object.fromEntries(Object.entries(limits).filter(([, value]) => value !== undefined)),
+    progress: progressBar(),
+  };
+}
+
+/** A database inside a bundle's folder is no part of the bundle. */
+export const databaseFiles = (path: string) =>
+  ["", "-wal", "-shm", "-journal"].map((suffix) => path + suffix);
+
+export async function withStore<Value>(
+  path: string,
+  create: boolean,
+  use: (store: Store) => Promise<Value> | Value,
+): Promise<Value> {
+  const store = new Store(path, { create });
+  try {
+    return await use(store);
+  } finally {
+    store.close();
+  }
+}

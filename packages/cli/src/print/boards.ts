@@ -1,0 +1,145 @@
+import type { Board, Standing, Terms } from "@redoubt/league";
+import chalk from "chalk";
+import { stringify } from "csv-stringify/sync";
+import { markdownTable } from "markdown-table";
+import {
+  counted,
+  interval,
+  points,
+  printable,
+  shortHash,
+  type Table,
+  terminalTable,
+} from "./text.ts";
+
+const TIE_NOTE = "≈N: cannot be told apart from place N, nor from any place between.";
+
+export function describeTerms({
+  competition,
+  opponents,
+  episodes,
+  seed,
+  rulesVersion,
+}: Terms): string {
+  const [{ scenario, scenarioHash, red }] = opponents;
+  const against =
+    opponents.length === 1 ? `${scenario} against ${red}` : counted(opponents.length, "opponent");
+  const version = opponents.length === 1 ? `scenario ${shortHash(scenarioHash)}, ` : "";
+  const prefix = competition === null ? "" : `${competition}: `;
+  return `${prefix}${against}, ${counted(episodes, "episode")}, seed ${seed} (${version}rules version ${rulesVersion})`;
+}
+
+/** For each entry, the place that it is marked as tied with, if any. */
+function tieMarks(entries: readonly Standing[]): string[] {
+  return entries.map((entry, place) => {
+    if (entry.status !== "ok") return "";
+    const below = entries[place + 1];
+    if (entry.tiedWith < entry.rank || entries[place - 1]?.rank === entry.rank)
+      return `≈${entry.tiedWith}`;
+    return below?.status === "ok" && below.tiedWith <= entry.rank ? `≈${below.rank}` : "";
+  });
+}
+
+function tableOf({ entries }: Board): Table & { hasTies: boolean } {
+  const marks = tieMarks(entries);
+  const rows = entries.map((entry, place) => {
+    const who = [entry.submission, entry.team, shortHash(entry.bundle)];
+    const trust = entry.trusted ? "unconfined" : "";
+    if (entry.status !== "ok")
+      return ["-", "", ...who, "", "", "", `${trust} ${entry.status}: ${entry.message}`.trim()];
+    const stdev = entry.stdev === null ? "" : points(entry.stdev);
+    return [
+      String(entry.rank),
+      marks[place],
+      ...who,
+      points(entry.mean),
+      stdev,
+      interval(entry.ci95),
+      trust,
+    ];
+  });
+  return {
+    header: ["#", "", "Submission", "Team", "Bundle", "Mean", "Std dev", "95% interval", ""],
+    align: "rllllrrrl",
+    rows,
+    hasTies: marks.some((mark) => mark !== ""),
+  };
+}
+
+function terminal(boards: readonly Board[]): string {
+  if (boards.length === 0) return 'No stored run matches. "redoubt evaluate <bundle>" stores one.';
+  const sections = boards.map((board) => {
+    const table = tableOf(board);
+    const body =
+      table.rows.length > 0
+        ? terminalTable(table)
+        : 'No entries yet. "redoubt submit <bundle>" adds one.';
+    return [
+      chalk.bold(printable(describeTerms(board))),
+      body,
+      ...(table.hasTies ? [chalk.dim(TIE_NOTE)] : []),
+    ].join("\n");
+  });
+  return sections.join("\n\n");
+}
+
+function markdown(boards: readonly Board[]): string {
+  const plain = (text: string) =>
+    printable(text).replace(/[\\`*_[\]<>|&~!$@]|:(?=\S)|(?<=www)\./gi, "\\$&");
+  const sections = boards.map((board) => {
+    const { header, align, rows, hasTies } = tableOf(board);
+    const table = markdownTable([header, ...rows.map((row) => row.map(plain))], {
+      align: [...align],
+    });
+    return [`## ${plain(describeTerms(board))}`, table, ...(hasTies ? [TIE_NOTE] : [])].join(
+      "\n\n",
+    );
+  });
+  return sections.join("\n\n");
+}
+
+const CSV_COLUMNS = [
+  ...["competition", "scenario", "scenario_hash", "rules_version", "red", "seed", "episodes"],
+  ...["rank", "tied_with", "submission", "team", "technique", "bundle"],
+  ...["status", "mean", "stdev", "ci95_low", "ci95_high", "trusted", "message"],
+];
+
+function csv(boards: readonly Board[]): string {
+  const records = boards.flatMap(({ entries, opponents, rulesVersion, ...terms }) => {
+    const all = (field: "scenario" | "scenarioHash" | "red") =>
+      [...new Set(opponents.map((each) => each[field]))].join(" ");
+    const common = {
+      ...terms,
+      scenario: all("scenario"),
+      scenario_hash: all("scenarioHash"),
+      red: all("red"),
+      rules_version: rulesVersion,
+    };
+    return entries.map((entry) => ({
+      ...common,
+      ...entry,
+      ...(entry.status === "ok" && {
+        tied_with: entry.tiedWith,
+        ci95_low: entry.ci95[0],
+        ci95_high: entry.ci95[1],
+      }),
+    }));
+  });
+  return stringify(records, {
+    header: true,
+    columns: CSV_COLUMNS,
+    // The mark tells Excel that this is UTF-8.
+    bom: true,
+    // Quoted, or a spreadsheet that splits at semicolons would find a formula in mid-cell.
+    quoted_match: /;/,
+    escape_formulas: true,
+    cast: {
+      string: (text) => printable(text).trimStart(),
+      boolean: String,
+      // A negative score is a number, not a formula.
+      number: (value) => ({ value: String(value), escape_formulas: false }),
+    },
+  }).trimEnd();
+}
+
+export const BOARD_FORMATS = { table: terminal, csv, markdown };

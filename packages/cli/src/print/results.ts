@@ -1,0 +1,94 @@
+import type { Comparison, Result } from "@redoubt/league";
+import chalk from "chalk";
+import { describeTerms } from "./boards.ts";
+import {
+  counted,
+  interval,
+  partName,
+  points,
+  printable,
+  signedPoints,
+  terminalTable,
+} from "./text.ts";
+
+/** Scores side by side, then where the points went, then the failures. */
+export function formatResults(results: readonly Result[]): string {
+  const titles = results.map(({ scenario, red, episodes, seed }) =>
+    printable(`${scenario} against ${red}, ${counted(episodes, "episode")}, seed ${seed}`),
+  );
+  const sections = [...new Set(titles)].flatMap((title) => {
+    const scored = results
+      .filter((_, index) => titles[index] === title)
+      .filter((result) => result.status === "ok");
+    if (scored.length === 0) return [];
+    const summary = terminalTable({
+      header: ["Submission", "Mean", "Std dev", "95% interval", "Seconds", ""],
+      align: "lrrrrl",
+      rows: scored.map(({ submission, mean, stdev, ci95, seconds = 0, trusted }) => [
+        submission,
+        points(mean),
+        points(stdev),
+        interval(ci95),
+        seconds.toFixed(2),
+        trusted ? "unconfined" : "",
+      ]),
+    });
+    const parts = terminalTable({
+      header: ["Points by", "", ...scored.map(({ submission }) => submission)],
+      align: `ll${"r".repeat(scored.length)}`,
+      rows: Object.entries(scored[0].breakdowns).flatMap(([split, figures]) =>
+        figures
+          .filter((figure) => scored.some((result) => result.figures[figure] !== 0))
+          .map((figure, index) => [
+            index === 0 ? split : "",
+            partName(figure),
+            ...scored.map((result) => points(result.figures[figure])),
+          ]),
+      ),
+    });
+    return [`${chalk.bold(title)}\n${summary}`, parts];
+  });
+  const failures = results.flatMap((result) =>
+    result.status === "ok" ? [] : formatFailure(result.submission, result),
+  );
+  return [...sections, ...failures].join("\n\n");
+}
+
+export function formatFailure(
+  name: string,
+  { status, message }: { status: string; message: string },
+): string {
+  return `${printable(name)}: ${chalk.red(status)}: ${printable(message)}`;
+}
+
+export function formatComparison(comparison: Comparison): string {
+  const { a, b, difference, ci95, better, breakdowns } = comparison;
+  const verdict =
+    better === null
+      ? "They cannot be told apart"
+      : `${printable(comparison[better].submission)} is better`;
+  const row = (split: string, name: string, first: number, second: number) => [
+    split,
+    name,
+    points(first),
+    points(second),
+    signedPoints(first - second),
+  ];
+  const table = terminalTable({
+    header: ["", "", a.submission, b.submission, "Difference"],
+    align: "llrrr",
+    rows: [
+      row("mean", "", a.mean, b.mean),
+      ...Object.entries(breakdowns).flatMap(([split, parts]) =>
+        parts.map((part, index) =>
+          row(index === 0 ? split : "", partName(part.figure), part.a, part.b),
+        ),
+      ),
+    ],
+  });
+  return [
+    chalk.bold(printable(describeTerms(comparison))),
+    `${verdict}: the paired difference is ${signedPoints(difference)} (95% interval ${interval(ci95)}).\n`,
+    table,
+  ].join("\n");
+}

@@ -1,0 +1,114 @@
+import {
+  canTellApart,
+  type FailureStatus,
+  type Interval,
+  intervalOf,
+  RESAMPLES,
+} from "@redoubt/runner";
+import type { StoredBundle, StoredRun, StoredScore } from "@redoubt/store";
+
+interface Identity {
+  submission: string;
+  team: string;
+  technique: string;
+  bundle: string;
+  /** Some run of it was played outside the sandbox. */
+  trusted: boolean;
+}
+
+export interface Ranked extends Identity {
+  status: "ok";
+  rank: number;
+  /** The highest place that it cannot be told apart from, or its own if there is none. */
+  tiedWith: number;
+  mean: number;
+  /** Null when it is a mean over several opponents. */
+  stdev: number | null;
+  ci95: Interval;
+  /** Its mean against each opponent. */
+  means: number[];
+}
+
+export interface Unranked extends Identity {
+  status: FailureStatus | "missing";
+  rank: null;
+  message: string;
+}
+
+export type Standing = Ranked | Unranked;
+
+/** One bundle's runs: one for each opponent, if it has been played. */
+export interface Dossier {
+  bundle: StoredBundle;
+  runs: (StoredRun | undefined)[];
+  objection?: Pick<Unranked, "status" | "message">;
+}
+
+/** The weighted mean of runs on the same seed and episodes, and its resampled values. */
+export function combine(runs: readonly StoredScore[], weights: readonly number[]) {
+  const resampled = new Float64Array(RESAMPLES);
+  let mean = 0;
+  for (const [index, { mean: runMean, resampledMeans }] of runs.entries()) {
+    const weight = weights[index];
+    mean += weight * runMean;
+    for (let sample = 0; sample < RESAMPLES; sample++)
+      resampled[sample] += weight * resampledMeans[sample];
+  }
+  return { mean, resampled };
+}
+
+export function isScored(run: StoredRun | undefined): run is StoredRun & StoredScore {
+  return run?.status === "ok";
+}
+
+/** Best first, and after them the bundles with a failed or missing run. Equal means share a rank. */
+export function rank(
+  dossiers: readonly Dossier[],
+  weights: readonly number[],
+  better: "higher" | "lower",
+): Standing[] {
+  const scored = [];
+  const unranked: Unranked[] = [];
+  for (const { bundle, runs, objection } of dossiers) {
+    const { name: submission, team, technique, hash } = bundle;
+    const identity = {
+      submission,
+      team,
+      technique,
+      bundle: hash,
+      trusted: runs.some((run) => run?.isTrusted),
+    };
+    if (objection === undefined && runs.every(isScored))
+      scored.push({ identity, runs, ...combine(runs, weights) });
+    else unranked.push({ rank: null, ...identity, ...(objection ?? whyUnranked(runs)) });
+  }
+  scored.sort((a, b) => (better === "higher" ? b.mean - a.mean : a.mean - b.mean));
+
+  const ranked: Ranked[] = [];
+  for (const [place, { identity, runs, mean, resampled }] of scored.entries()) {
+    let top = place;
+    while (top > 0 && !canTellApart(scored[top - 1].resampled, resampled)) top--;
+    const rank = ranked.at(-1)?.mean === mean ? ranked[place - 1].rank : place + 1;
+    ranked.push({
+      rank,
+      tiedWith: top === place ? rank : ranked[top].rank,
+      ...identity,
+      status: "ok",
+      mean,
+      stdev: runs.length === 1 ? runs[0].stdev : null,
+      ci95: intervalOf(resampled),
+      means: runs.map((run) => run.mean),
+    });
+  }
+  return [...ranked, ...unranked];
+}
+
+function whyUnranked(runs: Dossier["runs"]): Pick<Unranked, "status" | "message"> {
+  for (const run of runs)
+    if (run && run.status !== "ok") return { status: run.status, message: run.message };
+  const missing = runs.filter((run) => run === undefined).length;
+  return {
+    status: "missing",
+    message: `${missing} of its ${runs.length} runs not played; use --run`,
+  };
+}

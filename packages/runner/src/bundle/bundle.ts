@@ -1,0 +1,69 @@
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { InputError, installedPath, messageOf, unknownName } from "@redoubt/sim-core";
+import { SubmissionError } from "../failure.ts";
+import { bundlePath, type Files } from "./files.ts";
+import { readFolder } from "./folder.ts";
+import { MANIFEST, type Manifest, parseManifest } from "./manifest.ts";
+
+export interface Bundle {
+  /** Of the paths and bytes of its files: the same for a folder and for any zip of it. */
+  hash: string;
+  manifest: Manifest;
+  files: Files;
+}
+
+export function shippedBundles(): string[] {
+  return readdirSync(installedPath("submissions"), { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .map(({ name }) => name);
+}
+
+/** The path of a bundle given as a path or as a shipped name. The user's own folder comes first. */
+export function locateBundle(reference: string): string {
+  if (existsSync(join(reference, MANIFEST))) return reference;
+  if (shippedBundles().includes(reference)) return installedPath(`submissions/${reference}`);
+  if (existsSync(reference))
+    return basename(reference) === MANIFEST ? dirname(reference) : reference;
+  throw new InputError(
+    `${unknownName("bundle", reference, shippedBundles())}, or the path of a folder or a zip`,
+  );
+}
+
+/** Reads a folder or a zip. Whatever is wrong inside it makes the submission `invalid`. */
+export async function readBundle(path: string, leaveOut: readonly string[] = []): Promise<Bundle> {
+  try {
+    if (!statSync(path).isDirectory())
+      return bundleOf(await (await import("./zip.ts")).readZip(path), path);
+    // Said at once, since a folder given by mistake may be huge.
+    if (!existsSync(join(path, MANIFEST))) throw noManifest(path);
+    return bundleOf(readFolder(path, leaveOut), path);
+  } catch (error) {
+    if (error instanceof InputError) throw new SubmissionError("invalid", error.message);
+    throw new InputError(`${path}: cannot be read: ${messageOf(error)}`);
+  }
+}
+
+export async function zipBundle({ files }: Bundle): Promise<Buffer> {
+  return (await import("./zip.ts")).writeZip(files);
+}
+
+const noManifest = (source: string) =>
+  new InputError(`${source}: has no ${MANIFEST} at its top; "redoubt init" writes an example`);
+
+export function bundleOf(unsorted: Files, source: string): Bundle {
+  const files = new Map([...unsorted].sort(([a], [b]) => (a < b ? -1 : 1)));
+  const bytes = files.get(MANIFEST);
+  if (bytes === undefined) throw noManifest(source);
+  const manifest = parseManifest(bytes, `${source}/${MANIFEST}`);
+  if ("entry" in manifest && !files.has(bundlePath(manifest.entry))) {
+    throw new InputError(
+      `${source}/${MANIFEST}: entry: ${manifest.entry} is not a file of the bundle; correct the name`,
+    );
+  }
+  const hash = createHash("sha256");
+  for (const [name, contents] of files)
+    hash.update(`${name}\0${contents.length}\0`).update(contents);
+  return { hash: hash.digest("hex"), manifest, files };
+}

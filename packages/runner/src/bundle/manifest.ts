@@ -1,0 +1,50 @@
+import { checkSchema, DEFAULT_ARENA, fieldError, parseJson, strictObject } from "@redoubt/sim-core";
+import { Type } from "@sinclair/typebox";
+
+export const MANIFEST = "submission.json";
+
+const label = (maxLength: number) => Type.String({ minLength: 1, maxLength });
+
+const manifestSchema = strictObject({
+  name: label(100),
+  team: Type.Optional(label(100)),
+  technique: Type.Optional(Type.String({ maxLength: 1000 })),
+  arena: Type.Optional(label(100)),
+  wrappers: Type.Optional(Type.Array(label(100), { maxItems: 20 })),
+  entry: Type.Optional(label(1000)),
+  command: Type.Optional(
+    Type.Array(
+      Type.String({ pattern: "^[^\\u0000]*$", description: "leave out the NUL character" }),
+      {
+        minItems: 1,
+        maxItems: 100,
+      },
+    ),
+  ),
+});
+
+export type Manifest = {
+  name: string;
+  team: string;
+  technique: string;
+  arena: string;
+  wrappers: string[];
+} & ({ entry: string } | { command: string[] });
+
+export function parseManifest(bytes: Uint8Array, source: string): Manifest {
+  const { entry, command, ...given } = checkSchema(
+    manifestSchema,
+    parseJson(bytes, source),
+    source,
+  );
+  const common = {
+    name: given.name.normalize(),
+    team: (given.team ?? "").normalize(),
+    technique: (given.technique ?? "").normalize(),
+    arena: given.arena ?? DEFAULT_ARENA,
+    wrappers: given.wrappers ?? [],
+  };
+  if (entry !== undefined && command === undefined) return { ...common, entry };
+  if (command !== undefined && entry === undefined) return { ...common, command };
+  throw fieldError(source, "", 'give exactly one of "entry" and "command"');
+}

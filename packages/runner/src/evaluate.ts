@@ -1,0 +1,154 @@
+import { availableParallelism } from "node:os";
+import type { Match } from "@redoubt/arenas";
+import { type Chunk, checkWholeNumber, InputError, type Seed } from "@redoubt/sim-core";
+import type { Bundle } from "./bundle/bundle.ts";
+import { MANIFEST } from "./bundle/manifest.ts";
+import type { ChunkResult } from "./chunk-player.ts";
+import { type Failure, failureOf, SubmissionError } from "./failure.ts";
+import { playChunks } from "./lanes.ts";
+import { DEFAULT_LIMITS, type Limits, MAX_LOG_CHARACTERS, MIN_LIMITS } from "./limits.ts";
+import { type PreparedProgram, prepareProgram } from "./program.ts";
+import type { CommandOptions } from "./sandbox/command-launch.ts";
+import { type Success, Tally } from "./tally.ts";
+
+/** Whatever the number of workers, since a module starts each chunk afresh. */
+export const CHUNK_EPISODES = 100;
+export const MAX_EPISODES = 1_000_000;
+export const MAX_WORKERS = 256;
+
+/** What a run is played on. Only runs on the same trial can be compared. */
+export interface Trial {
+  match: Match;
+  seed: Seed;
+  episodes: number;
+}
+
+export interface RunOptions extends CommandOptions {
+  /** All cores by default. */
+  workers?: number;
+  limits?: Partial<Limits>;
+  /** Called in order, with a row of figures for each episode of a chunk. */
+  onChunk?(chunk: Chunk, figures: Float64Array, names: readonly string[]): void;
+}
+
+export type Outcome = (Success | Failure) & {
+  seconds: number;
+  /** The start of the agents' console output. */
+  log: string;
+  /** Whether it ran outside the sandbox. */
+  isTrusted: boolean;
+};
+
+/** Throws an `InputError` for a trial or options that no bundle could be played with. */
+export function checkRun({ episodes }: Trial, { workers = 1, limits = {} }: RunOptions): void {
+  checkWholeNumber("episodes", episodes, 1, MAX_EPISODES);
+  checkWholeNumber("workers", workers, 1, MAX_WORKERS);
+  for (const [name, least] of Object.entries(MIN_LIMITS)) {
+    const value = limits[name as keyof Limits] ?? least;
+    if (!(value >= least && value <= 1e6)) {
+      throw new InputError(
+        `the limit ${name} must be a number from ${least} to 1000000, not ${value}`,
+      );
+    }
+  }
+}
+
+/** Plays a bundle, confined. Its own failure is an outcome; anything else that goes wrong is thrown. */
+export async function evaluate(
+  bundle: Bundle,
+  trial: Trial,
+  options: RunOptions = {},
+): Promise<Outcome> {
+  checkRun(trial, options);
+  const started = performance.now();
+  const log = { text: "" };
+  const result = await play(bundle, trial, options, log).catch(failureOf);
+  return {
+    ...result,
+    seconds: (performance.now() - started) / 1000,
+    log: log.text,
+    isTrusted: "command" in bundle.manifest && options.trust === true,
+  };
+}
+
+/** Refuses a bundle that is for another arena, or asks for wrappers that there are not. */
+export function checkFit({ manifest }: Bundle, match: Match): void {
+  if (manifest.arena !== match.arena.name) {
+    const problem = `is "${manifest.arena}", but ${match.scenario.name} is a scenario of "${match.arena.name}"`;
+    throw new SubmissionError("invalid", `${MANIFEST}: arena: ${problem}`);
+  }
+  try {
+    match.namedWrappers(manifest.wrappers);
+  } catch (error) {
+    throw error instanceof InputError
+      ? new SubmissionError("invalid", `${MANIFEST}: wrappers: ${error.message}`)
+      : error;
+  }
+}
+
+async function play(
+  bundle: Bundle,
+  trial: Trial,
+  options: RunOptions,
+  log: { text: string },
+): Promise<Success> {
+  const { match, seed, episodes } = trial;
+  const { wrappers } = bundle.manifest;
+  const limits = { ...DEFAULT_LIMITS, ...options.limits };
+  const chunks = Array.from({ length: Math.ceil(episodes / CHUNK_EPISODES) }, (_, index) => {
+    const first = index * CHUNK_EPISODES;
+    return { seed, first, count: Math.min(CHUNK_EPISODES, episodes - first) };
+  });
+  checkFit(bundle, match);
+  const batch = match.createBatch(chunks[0].count, wrappers);
+  const tally = new Tally(batch.spec, match.arena.metric.figure, episodes);
+
+  const { program, locate, dispose } = await prepareProgram(bundle, limits, options);
+  try {
+    const job = {
+      scenario: match.scenario,
+      red: match.opponent.name,
+      wrappers,
+      batchSize: batch.size,
+      program,
+      limits,
+    };
+    let index = 0;
+    for await (const result of playChunks(
+      job,
+      batch,
+      chunks,
+      options.workers ?? availableParallelism(),
+    )) {
+      const chunk = chunks[index++];
+      log.text += result.log.slice(0, MAX_LOG_CHARACTERS - log.text.length);
+      if ("failure" in result) throw explain(result, chunk, locate);
+      tally.add(chunk, result.figures);
+      options.onChunk?.(chunk, result.figures, batch.spec.figures);
+    }
+  } finally {
+    dispose();
+  }
+  return tally.summary();
+}
+
+/** One line with the cause, the agent, the episode, the tick and the author's own line. */
+function explain(
+  { failure, report, tick }: Extract<ChunkResult, { failure: Failure }>,
+  { first, count }: Chunk,
+  locate: PreparedProgram["locate"],
+): SubmissionError {
+  const slot = count === 1 ? 0 : report.slot;
+  const isKnown = slot !== undefined && slot >= 0 && slot < count;
+  const at = report.at ?? locate(report.stack ?? "")[0];
+  const place = [
+    report.agent,
+    isKnown ? `episode ${first + slot}` : `episodes ${first} to ${first + count - 1}`,
+    tick === null ? "before tick 0" : `tick ${tick}`,
+    at && `at ${at}`,
+  ];
+  return new SubmissionError(
+    failure.status,
+    `${failure.message} (${place.filter(Boolean).join(", ")})`,
+  );
+}

@@ -1,0 +1,10 @@
+export * from "./bundle/bundle.ts";
+export type { Files } from "./bundle/files.ts";
+export { MANIFEST, type Manifest } from "./bundle/manifest.ts";
+export * from "./evaluate.ts";
+export * from "./failure.ts";
+export * from "./limits.ts";
+export { checkBuilds } from "./program.ts";
+export { serveSimulator } from "./protocol/simulator-server.ts";
+export * from "./statistics.ts";
+export type { Success } from "./tally.ts";

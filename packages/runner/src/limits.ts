@@ -1,0 +1,38 @@
+/** What a submission may use. Times are CPU time, so that a busy machine fails nobody. */
+export interface Limits {
+  /** For one chunk of episodes, all its agents together. */
+  cpuSeconds: number;
+  /** For one tick of a chunk. It ends an endless loop early. */
+  tickSeconds: number;
+  /** For each process to load and create its agents, once a chunk. */
+  startupSeconds: number;
+  /** For each process, array buffers included. */
+  memoryMb: number;
+  /** Console output in one chunk. */
+  outputKb: number;
+}
+
+export const DEFAULT_LIMITS: Limits = {
+  cpuSeconds: 300,
+  tickSeconds: 5,
+  startupSeconds: 10,
+  memoryMb: 1024,
+  outputKb: 1024,
+};
+
+/** The least that can be set. Below this much memory, Node itself does not fit. */
+export const MIN_LIMITS: Limits = {
+  cpuSeconds: 0.1,
+  tickSeconds: 0.1,
+  startupSeconds: 0.5,
+  memoryMb: 128,
+  outputKb: 1,
+};
+
+/** A process that waits uses no CPU, so the clock ends it at this multiple of each time limit. */
+export const WALL_CLOCK_FACTOR = 6;
+
+export const MAX_PROCESSES = 64;
+
+/** How much of a run's console output is kept. */
+export const MAX_LOG_CHARACTERS = 64 * 1024;

@@ -1,0 +1,36 @@
+import type { Bundle } from "./bundle/bundle.ts";
+import { compileModule } from "./bundle/compile.ts";
+import type { Limits } from "./limits.ts";
+import { type CommandOptions, commandLaunch } from "./sandbox/command-launch.ts";
+import { moduleLaunch } from "./sandbox/launch.ts";
+import type { Program } from "./sandbox/remote-team.ts";
+
+export interface PreparedProgram {
+  program: Program;
+  /** The author's files and lines in a stack trace from the sandbox, innermost first. */
+  locate(stack: string): string[];
+  dispose(): void;
+}
+
+/** Builds or unpacks a bundle. */
+export async function prepareProgram(
+  { manifest, files }: Bundle,
+  limits: Limits,
+  options: CommandOptions,
+): Promise<PreparedProgram> {
+  if ("command" in manifest) {
+    const { launch, dispose } = commandLaunch(manifest.command, files, options);
+    return { program: { launch }, locate: () => [], dispose };
+  }
+  const { code, locate } = await compileModule(files, manifest.entry);
+  return {
+    program: { launch: moduleLaunch(limits), module: { code: Buffer.from(code), files } },
+    locate,
+    dispose() {},
+  };
+}
+
+/** Throws a `SubmissionError` if the bundle's module does not compile. None of its code is run. */
+export async function checkBuilds({ manifest, files }: Bundle): Promise<void> {
+  if ("entry" in manifest) await compileModule(files, manifest.entry);
+}

@@ -1,0 +1,206 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { StringDecoder } from "node:string_decoder";
+import { type FailureReport, Frame, FrameReader } from "../protocol/frames.ts";
+import { leaveLastWill } from "./last-will.ts";
+import type { Launch } from "./launch.ts";
+import { processTree } from "./process-usage.ts";
+
+const MAX_REPORT_BYTES = 2 ** 20;
+/** Signals that come from an operator or the system. */
+const INTERRUPTIONS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"];
+const V8_OUT_OF_MEMORY =
+  /out of memory|Fatal JavaScript invalid size|invalid (array length|table size)/i;
+
+export interface ProcessListener {
+  /** The awaited frame has come. */
+  reply(payload: Buffer): void;
+  output(text: string): void;
+  /** More output is on its way than any limit allows. */
+  flood(): void;
+  /** The submission has failed. */
+  failure(report: FailureReport): void;
+  /** The process has gone through no fault of the submission. */
+  fault(error: Error): void;
+}
+
+/** One child process that speaks the agent protocol on its standard input and output. */
+export class AgentProcess {
+  readonly closed: Promise<void>;
+  private readonly child: ChildProcessWithoutNullStreams;
+  private readonly reader = new FrameReader();
+  private awaited: { type: Frame; length: number } | null = null;
+  private isListening = true;
+  private hasExited = false;
+  private errorTail = "";
+
+  constructor(
+    private readonly launch: Launch,
+    private readonly maxOutputBytes: number,
+    private readonly listener: ProcessListener,
+  ) {
+    const [program, ...args] = launch.argv;
+    // In a group of its own: Ctrl-C is for us, and one signal ends all that it has started.
+    const child = spawn(program, args, {
+      cwd: launch.cwd,
+      env: launch.env,
+      detached: process.platform !== "win32",
+    });
+    this.child = child;
+    const revoke =
+      child.pid === undefined
+        ? () => {}
+        : leaveLastWill('kill -s KILL -- "-$0"', String(child.pid));
+
+    const decoder = new StringDecoder("utf8");
+    child.stdin.on("error", () => {}); // Its end is reported by `close`.
+    child.stdout.on("data", (bytes: Buffer) => this.read(bytes));
+    child.stderr.on("data", (bytes: Buffer) => {
+      const text = decoder.write(bytes);
+      this.errorTail = (this.errorTail + text).slice(-4000);
+      if (launch.kind !== "module") listener.output(text);
+    });
+    child.on("error", (error) => {
+      if (launch.kind === "trusted")
+        this.fail({ message: `its command cannot start: ${error.message}` });
+      else this.fault(error.message);
+    });
+    child.on("exit", () => {
+      this.killGroup();
+      this.hasExited = true;
+      revoke();
+    });
+    this.closed = new Promise((resolve) => {
+      child.on("close", (code, signal) => {
+        this.explainExit(code, signal);
+        resolve();
+      });
+    });
+  }
+
+  get pid(): number | undefined {
+    return this.child.pid;
+  }
+
+  send(frame: Buffer): void {
+    this.child.stdin.write(frame);
+  }
+
+  /** Sends a frame, and names the reply that must come. */
+  ask(frame: Buffer, type: Frame, length: number): void {
+    this.awaited = { type, length };
+    this.send(frame);
+  }
+
+  get isAwaited(): boolean {
+    return this.awaited !== null;
+  }
+
+  /** Asks it to report where it is, and stop. */
+  interrupt(): void {
+    if (this.pid === undefined || this.hasExited) return;
+    // bubblewrap would end the program before it could answer.
+    for (const pid of this.launch.kind === "confined" ? processTree(this.pid).slice(1) : [this.pid])
+      signal(pid, "SIGINT");
+  }
+
+  /** Ends it, and resolves when its output has all been read. */
+  async kill(): Promise<void> {
+    this.isListening = false;
+    this.killGroup();
+    // A trusted program may have left the group and kept its pipes open.
+    const timer = setTimeout(() => {
+      for (const stream of this.child.stdio) stream?.destroy();
+    }, 1000);
+    await this.closed;
+    clearTimeout(timer);
+  }
+
+  private killGroup(): void {
+    if (this.pid === undefined || this.hasExited) return;
+    signal(process.platform === "win32" ? this.pid : -this.pid, "SIGKILL");
+  }
+
+  private read(bytes: Buffer): void {
+    if (!this.isListening) return;
+    this.reader.add(bytes);
+    for (
+      let header = this.reader.peek();
+      header !== null && this.isListening;
+      header = this.reader.peek()
+    ) {
+      const { type, length } = header;
+      if (type === Frame.Log && length > this.maxOutputBytes) {
+        this.isListening = false;
+        this.listener.flood();
+        return;
+      }
+      const isReply = type === this.awaited?.type && length === this.awaited.length;
+      if (
+        !isReply &&
+        type !== Frame.Log &&
+        !(type === Frame.Failure && length <= MAX_REPORT_BYTES)
+      ) {
+        this.fail({
+          message: "its standard output broke the agent protocol; print to standard error instead",
+        });
+        return;
+      }
+      const frame = this.reader.next();
+      if (frame === null) return;
+      if (isReply) {
+        this.awaited = null;
+        this.listener.reply(frame.payload);
+      } else if (type === Frame.Log) this.listener.output(frame.payload.toString());
+      else this.fail(parseReport(frame.payload));
+    }
+  }
+
+  private explainExit(code: number | null, signal: NodeJS.Signals | null): void {
+    const how = signal ? `was ended by ${signal}` : `exited with status ${code}`;
+    const lastLine = this.errorTail.trim().split("\n").at(-1)?.slice(-300);
+    if (this.launch.kind === "module") {
+      // A module has no way to exit but to exhaust the heap.
+      if (V8_OUT_OF_MEMORY.test(this.errorTail)) this.fail({ message: "", isOutOfMemory: true });
+      else this.fault(`${how} ${this.errorTail}`.trim());
+    } else if (signal !== null && INTERRUPTIONS.includes(signal)) this.fault(how);
+    else this.fail({ message: `it ${how}${lastLine ? `: ${lastLine}` : ""}` });
+  }
+
+  private fail(report: FailureReport): void {
+    if (this.isListening) this.listener.failure(report);
+    this.isListening = false;
+  }
+
+  private fault(cause: string): void {
+    if (this.isListening)
+      this.listener.fault(new Error(`the run was interrupted: its sandbox ${cause}`));
+    this.isListening = false;
+  }
+}
+
+function signal(pid: number, name: NodeJS.Signals): void {
+  try {
+    process.kill(pid, name);
+  } catch {
+    // It has ended already.
+  }
+}
+
+/** The report comes from the submission, so nothing in it is taken on trust. */
+function parseReport(payload: Buffer): FailureReport {
+  try {
+    const { message, agent, slot, at, stack, isOutOfMemory } = JSON.parse(payload.toString());
+    const text = (value: unknown, length: number) =>
+      typeof value === "string" ? value.slice(0, length) : undefined;
+    return {
+      message: text(message, 1000) ?? "it failed",
+      agent: text(agent, 100),
+      slot: Number.isInteger(slot) ? slot : undefined,
+      at: text(at, 300),
+      stack: text(stack, 10_000),
+      isOutOfMemory: isOutOfMemory === true,
+    };
+  } catch {
+    return { message: "it failed, and its report is not JSON" };
+  }
+}

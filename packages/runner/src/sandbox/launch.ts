@@ -1,0 +1,31 @@
+import { installedPath } from "@redoubt/sim-core";
+import type { Limits } from "../limits.ts";
+
+/** How to start one agent process. */
+export interface Launch {
+  kind: "module" | "confined" | "trusted";
+  argv: string[];
+  cwd?: string;
+  /** The whole environment: nothing is inherited. */
+  env: Record<string, string>;
+}
+
+/** Node under its permission model, able to read one file: its own program. */
+export function moduleLaunch({ memoryMb }: Limits): Launch {
+  const host = installedPath("dist/module-host.cjs");
+  const isStable = process.allowedNodeEnvironmentFlags.has("--permission");
+  return {
+    kind: "module",
+    argv: [
+      process.execPath,
+      isStable ? "--permission" : "--experimental-permission",
+      `--allow-fs-read=${host}`,
+      "--no-warnings",
+      // Above the limit, so that we stop it, and learn where it was, before V8 aborts it.
+      `--max-old-space-size=${Math.ceil(2 * memoryMb)}`,
+      host,
+      String(memoryMb),
+    ],
+    env: { TZ: "UTC" },
+  };
+}

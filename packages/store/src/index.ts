@@ -1,0 +1,2 @@
+export type * from "./records.ts";
+export { Store } from "./store.ts";

@@ -1,0 +1,67 @@
+/** Step n takes a database from schema version n to n + 1. A released step never changes. */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE bundles (
+    hash TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    team TEXT NOT NULL,
+    technique TEXT NOT NULL,
+    arena TEXT NOT NULL,
+    wrappers TEXT NOT NULL, -- a JSON list
+    submitted_at TEXT -- null until it is entered in competitions
+  ) STRICT;
+
+  CREATE TABLE bundle_files (
+    bundle TEXT NOT NULL REFERENCES bundles,
+    path TEXT NOT NULL,
+    bytes BLOB NOT NULL,
+    PRIMARY KEY (bundle, path)
+  ) STRICT;
+
+  CREATE TABLE scenarios (
+    hash TEXT PRIMARY KEY,
+    arena TEXT NOT NULL,
+    data TEXT NOT NULL -- JSON, with "extends" applied
+  ) STRICT;
+
+  -- Only the runs of one trial are ever ranked together.
+  CREATE TABLE trials (
+    id INTEGER PRIMARY KEY,
+    scenario TEXT NOT NULL REFERENCES scenarios,
+    rules_version INTEGER NOT NULL,
+    red TEXT NOT NULL,
+    seed TEXT NOT NULL,
+    episodes INTEGER NOT NULL,
+    scenario_name TEXT NOT NULL, -- the latest that it was played under
+    better TEXT NOT NULL CHECK (better IN ('higher', 'lower')),
+    breakdowns TEXT NOT NULL DEFAULT '{}', -- JSON: sets of figures that sum to the score
+    UNIQUE (scenario, rules_version, red, seed, episodes)
+  ) STRICT;
+
+  CREATE TABLE runs (
+    id INTEGER PRIMARY KEY,
+    trial INTEGER NOT NULL REFERENCES trials,
+    bundle TEXT NOT NULL REFERENCES bundles,
+    status TEXT NOT NULL,
+    message TEXT,
+    is_trusted INTEGER NOT NULL,
+    seconds REAL NOT NULL,
+    finished_at TEXT NOT NULL,
+    mean REAL,
+    stdev REAL,
+    figures TEXT, -- JSON: the mean of each figure, in the order of episodes.figures
+    resampled_means BLOB, -- little-endian doubles
+    log TEXT NOT NULL,
+    UNIQUE (trial, bundle),
+    CHECK ((status = 'ok') = (mean IS NOT NULL))
+  ) STRICT;
+
+  CREATE TABLE episodes (
+    run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    episode INTEGER NOT NULL,
+    score REAL NOT NULL,
+    figures TEXT NOT NULL, -- a JSON list
+    PRIMARY KEY (run, episode)
+  ) STRICT, WITHOUT ROWID;
+  `,
+];

@@ -1,0 +1,80 @@
+// Bundles the workspaces into dist/: one file for each process or thread that we start.
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, posix } from "node:path";
+import { build } from "esbuild";
+import { recordBuild, root } from "./freshness.js";
+
+process.chdir(root);
+rmSync("dist", { recursive: true, force: true });
+
+/** @type {import("esbuild").BuildOptions} */
+const common = {
+  bundle: true,
+  platform: "node",
+  target: "node20.19",
+  outdir: "dist",
+  metafile: true,
+  mainFields: ["module", "main"],
+  // These find files of their own beside them. The rest load several times faster when bundled.
+  external: ["better-sqlite3", "esbuild", "piscina", "pidusage"],
+  logLevel: "warning",
+};
+
+const builds = await Promise.all([
+  build({
+    ...common,
+    format: "esm",
+    splitting: true,
+    entryPoints: {
+      cli: "packages/cli/src/main.ts",
+      index: "packages/library/src/index.ts",
+      "chunk-worker": "packages/runner/src/chunk-worker.ts",
+    },
+    banner: {
+      js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
+    },
+  }),
+  // One file, since the sandbox may read no other.
+  build({
+    ...common,
+    format: "cjs",
+    // Raised by a module that this entry does not use, and that is left out.
+    logOverride: { "empty-import-meta": "silent" },
+    outExtension: { ".js": ".cjs" },
+    entryPoints: { "module-host": "packages/runner/src/sandbox/module-host.ts" },
+  }),
+]);
+
+writeTypes();
+writeLicences(builds.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})));
+recordBuild();
+
+/** The workspaces are not installed with the package, so their names become relative paths. */
+function writeTypes() {
+  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], {
+    stdio: "inherit",
+  });
+  for (const file of readdirSync("dist/types", { recursive: true, encoding: "utf8" })) {
+    if (!file.endsWith(".d.ts")) continue;
+    const up = posix.relative(dirname(file).replaceAll("\\", "/"), ".");
+    const path = join("dist/types", file);
+    writeFileSync(
+      path,
+      readFileSync(path, "utf8").replace(/"@redoubt\/([\w-]+)"/g, `"${up}/$1/src/index.ts"`),
+    );
+  }
+}
+
+/** @param {string[]} inputs */
+function writeLicences(inputs) {
+  const folders = new Set(
+    inputs.flatMap((input) => input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []),
+  );
+  const notices = [...folders].sort().map((folder) => {
+    const { name, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+    return `${name} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8") : ""}`;
+  });
+  writeFileSync("dist/THIRD-PARTY-LICENCES.txt", notices.join(`\n${"-".repeat(80)}\n`));
+}

@@ -1,0 +1,22 @@
+// Tells whether dist/ was built from the sources as they are now.
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("..", import.meta.url));
+const stamp = join(root, "dist/.sources");
+
+function hashOfSources() {
+  const sources = readdirSync(join(root, "packages"), { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith(".ts") && !/\.test\.ts$|testing|node_modules/.test(file))
+    .map((file) => join("packages", file));
+  const hash = createHash("sha256");
+  for (const file of [...sources.sort(), "package-lock.json", "scripts/build.js"]) {
+    hash.update(file).update(readFileSync(join(root, file)));
+  }
+  return hash.digest("hex");
+}
+
+export const recordBuild = () => writeFileSync(stamp, hashOfSources());
+export const isBuilt = () => existsSync(stamp) && readFileSync(stamp, "utf8") === hashOfSources();
