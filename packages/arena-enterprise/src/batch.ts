@@ -61,6 +61,7 @@ export function createBatch(
     terminated: new Uint8Array(size),
     truncated: game.isOver,
     live,
+    changes: observer.changes,
     reset(slot, seed, episode) {
       checkIndex("slot", slot, size);
       checkWholeNumber("the episode", episode, 0, Number.MAX_SAFE_INTEGER);

@@ -31,11 +31,18 @@ export function createObserver(
   /** The cells that last for one tick, and their episodes. */
   const lit = new IndexList(observations.length);
   const litEpisodes = new Int32Array(observations.length);
+  /** A step can put a cell out and light it again. */
+  const changed = new IndexList(2 * observations.length);
 
   const rowOf = (episode: number, seat: number) => firstRows[seat] + episode * lengths[seat];
 
+  function show(cell: number, value: number): void {
+    observations[cell] = value;
+    changed.push(cell);
+  }
+
   function light(episode: number, cell: number): void {
-    observations[cell] = 1;
+    show(cell, 1);
     litEpisodes[lit.length] = episode;
     lit.push(cell);
   }
@@ -45,7 +52,7 @@ export function createObserver(
     const count = lit.length;
     lit.length = 0;
     for (let index = 0; index < count; index++) {
-      if (stepped[litEpisodes[index]] === 1) observations[lit.items[index]] = 0;
+      if (stepped[litEpisodes[index]] === 1) show(lit.items[index], 0);
       else light(litEpisodes[index], lit.items[index]);
     }
   }
@@ -80,9 +87,10 @@ export function createObserver(
       const zone = (cell / zonesPerEpisode) | 0;
       const first = screens.blocks[zoneIndex(zone)];
       if (first === NONE) continue;
-      observations[
-        rowOf(episodeOf[zone], seatOf[zoneIndex(zone)]) + first + (cell % zonesPerEpisode)
-      ] = blocks[cell];
+      show(
+        rowOf(episodeOf[zone], seatOf[zoneIndex(zone)]) + first + (cell % zonesPerEpisode),
+        blocks[cell],
+      );
     }
   }
 
@@ -90,14 +98,13 @@ export function createObserver(
     shownPhase[episode] = phase[episode];
     for (let seat = 0; seat < defenderCount; seat++) {
       if (screens.phase[seat] !== NONE)
-        observations[rowOf(episode, seat) + screens.phase[seat]] = phase[episode];
+        show(rowOf(episode, seat) + screens.phase[seat], phase[episode]);
     }
     for (const { index, defender } of zones) {
       if (screens.policy[index] === NONE) continue;
-      observations.set(
-        zonePhases[firstZone(episode) + index].policy,
-        rowOf(episode, defender) + screens.policy[index],
-      );
+      const { policy } = zonePhases[firstZone(episode) + index];
+      const first = rowOf(episode, defender) + screens.policy[index];
+      for (let other = 0; other < policy.length; other++) show(first + other, policy[other]);
     }
   }
 
@@ -108,7 +115,7 @@ export function createObserver(
       if (reader === sender || screens.messages[reader] === NONE) continue;
       const place = sender < reader ? sender : sender - 1;
       const first = rowOf(episode, reader) + screens.messages[reader] + place * MESSAGE_BITS;
-      for (let bit = 0; bit < MESSAGE_BITS; bit++) observations[first + bit] = (message >> bit) & 1;
+      for (let bit = 0; bit < MESSAGE_BITS; bit++) show(first + bit, (message >> bit) & 1);
     }
   }
 
@@ -123,7 +130,10 @@ export function createObserver(
   }
 
   return {
+    changes: { observations, cells: changed },
+
     reset(episode: number): void {
+      changed.length = 0;
       for (let seat = 0; seat < defenderCount; seat++) {
         observations.fill(0, rowOf(episode, seat), rowOf(episode + 1, seat));
         messages[seat * size + episode] = shownMessages[seat * size + episode] = 0;
@@ -138,6 +148,7 @@ export function createObserver(
 
     beforeTick(): void {
       for (let episode = 0; episode < size; episode++) stepped[episode] = live[episode];
+      changed.length = 0;
       putOut();
     },
 

@@ -47,6 +47,7 @@ function append(inner: Batch, appendix: Appendix): Batch {
     ...inner,
     spec: { ...inner.spec, agents: specs },
     agents,
+    changes: undefined,
     reset(slot, seed, episode) {
       inner.reset(slot, seed, episode);
       for (const { tails, writers, layout } of seats) {

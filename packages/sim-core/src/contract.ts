@@ -62,6 +62,13 @@ export interface AgentBuffers<Observations extends Values = Values> {
   readonly messages: Uint8Array;
 }
 
+export interface Changes {
+  /** All the agents' observations, end to end. */
+  readonly observations: Values;
+  /** The first `length` items are indices into them. */
+  readonly cells: { readonly items: Int32Array; readonly length: number };
+}
+
 /**
  * Many episodes, stepped together, each in its own slot. Write `actions` and `messages`, call
  * `step`, and read the rest: those arrays are updated in place, so leave them as they are.
@@ -78,6 +85,11 @@ export interface Batch<Layout = unknown, Observations extends Values = Values> {
   readonly truncated: Uint8Array;
   /** 1 from a slot's reset until its episode ends. `step` leaves the other slots as they are. */
   readonly live: Uint8Array;
+  /**
+   * If given, the observation cells that the last step may have changed. The runner then sends
+   * only those. A wrapper that has observations of its own must leave it out.
+   */
+  readonly changes?: Changes;
 
   /** Starts that episode of that seed in `slot`. */
   reset(slot: number, seed: Seed, episode: number): void;

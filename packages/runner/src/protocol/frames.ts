@@ -18,9 +18,10 @@ export enum Frame {
   Masks,
   Feedback,
   Query,
-  /** Only for the host of modules: the bundle's script, and one of its files. */
+  /** Only for the host of modules: the bundle's script, one of its files, and a short `Observe`. */
   Module,
   File,
+  Changes,
 }
 
 /** What a `Failure` frame holds. */

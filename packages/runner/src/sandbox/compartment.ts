@@ -1,3 +1,4 @@
+import { restoreFreeze } from "./gentle-freeze.ts";
 import "ses";
 import { formatWithOptions } from "node:util";
 import { type AgentFactory, InputError } from "@redoubt/sim-core";
@@ -10,6 +11,7 @@ export interface Powers {
 
 /** Freezes every built-in object, so that agents can neither tamper with them nor signal through them. */
 export function freezeBuiltIns(): void {
+  restoreFreeze();
   lockdown({
     // Keeps V8's stack traces, which tell authors the line of their error.
     errorTaming: "unsafe",

@@ -10,14 +10,15 @@ import {
   unknownName,
 } from "@redoubt/sim-core";
 import { bundlePath } from "../bundle/files.ts";
+import { unpackChanges } from "../protocol/changes.ts";
 import { type FailureReport, Frame, jsonFrame, textFrame } from "../protocol/frames.ts";
-import { chunkPackets } from "../protocol/packets.ts";
+import { chunkPackets, firstRows } from "../protocol/packets.ts";
 import { confine, freezeBuiltIns } from "./compartment.ts";
 import { receive, send } from "./standard-streams.ts";
 
 const memoryLimit = Number(process.argv[2]) * 2 ** 20;
 const files = new Map<string, Uint8Array>();
-let specs: AgentSpec[] = [];
+let hello: { agents: AgentSpec[]; size: number } = { agents: [], size: 0 };
 let code = "";
 const loaders: ReturnType<typeof confine>[] = [];
 /** The seat whose agent's code is running. */
@@ -49,17 +50,30 @@ function isOverMemory(): boolean {
 }
 
 /** Creates a chunk's agents, and returns what plays one tick. */
-function begin(payload: Buffer): (observations: Buffer) => void {
+function begin(payload: Buffer): (type: Frame, payload: Buffer) => void {
+  const { agents: specs, size } = hello;
   const count = payload.readUInt32LE(0);
-  // Buffers of their own for each seat, and a clean copy of the masks that an agent may write to.
+  // Our copy of the runner's buffers, which no agent can reach; and buffers of its own for each seat.
+  const mirror = allocateTeam(specs, size);
+  const originals = specs.map((spec, index) => firstRows(spec, mirror.agents[index], count));
   const buffers = specs.map((spec) => allocateTeam([spec], count));
   const streams = specs.map(() => new Int32Array(count * STREAM_WORDS));
-  const live = new Uint8Array(count);
-  const packets = chunkPackets(specs, buffers, streams, live);
+  const live = new Uint8Array(size);
+  const ends = originals.map((rows, index) => ({
+    ...rows,
+    actions: buffers[index].actions,
+    messages: buffers[index].messages,
+  }));
+  const packets = chunkPackets(specs, ends, streams, live.subarray(0, count));
   packets.begin.unpack(payload);
-  const firstMasks = buffers.map(({ masks }) => masks.slice());
 
+  /** Also undoes whatever the agent wrote there. */
+  const refresh = (index: number) => {
+    buffers[index].observations.set(originals[index].observations);
+    buffers[index].masks.set(originals[index].masks);
+  };
   const seats = specs.map((spec, index) => {
+    refresh(index);
     running = new Seat(spec, buffers[index], streams[index], count);
     loaders[index] ??= confine(code, powers);
     running.fill(loaders[index](), readFile);
@@ -68,10 +82,14 @@ function begin(payload: Buffer): (observations: Buffer) => void {
   running = null;
   send(textFrame(Frame.Ready, ""));
 
-  return (observations) => {
-    for (const [index, { masks }] of buffers.entries()) masks.set(firstMasks[index]);
-    packets.observe.unpack(observations);
-    for (running of seats) running.act(live);
+  return (type, tick) => {
+    if (type === Frame.Changes) unpackChanges(tick, mirror.observations, live);
+    else packets.observe.unpack(tick);
+    for (let index = 0; index < seats.length; index++) {
+      running = seats[index];
+      refresh(index);
+      running.act(live);
+    }
     if (isOverMemory()) throw new RangeError("Array buffer allocation failed");
     running = null;
     send(packets.actions.pack());
@@ -82,11 +100,11 @@ function serve(): void {
   let playTick: ReturnType<typeof begin> | undefined;
   for (let frame = receive(); frame !== null; frame = receive()) {
     const { type, payload } = frame;
-    if (type === Frame.Observe) playTick?.(payload);
+    if (type === Frame.Observe || type === Frame.Changes) playTick?.(type, payload);
     else if (type === Frame.Begin) {
-      playTick = undefined;
+      playTick = undefined; // The last chunk's agents must not count towards this one's memory.
       playTick = begin(payload);
-    } else if (type === Frame.Hello) specs = harden(JSON.parse(payload.toString()).agents);
+    } else if (type === Frame.Hello) hello = harden(JSON.parse(payload.toString()));
     else if (type === Frame.Module) code = payload.toString();
     else if (type === Frame.File) {
       const nameEnd = payload.indexOf(0);

@@ -1,7 +1,15 @@
-import { type Batch, bytesOf, checkIndex, messageOf, type Team } from "@redoubt/sim-core";
+import {
+  type Batch,
+  bytesOf,
+  type Changes,
+  checkIndex,
+  messageOf,
+  type Team,
+} from "@redoubt/sim-core";
 import type { Files } from "../bundle/files.ts";
 import type { Failure } from "../failure.ts";
 import { type Limits, MAX_LOG_CHARACTERS } from "../limits.ts";
+import { areShorter, packChanges } from "../protocol/changes.ts";
 import {
   type FailureReport,
   Frame,
@@ -46,6 +54,7 @@ interface Member {
 export class RemoteTeam implements Team {
   private readonly members: Member[];
   private readonly watchdog: Watchdog;
+  private readonly changes: Changes | undefined;
   private log = "";
   private outputBytes = 0;
   private tick: number | null = null;
@@ -59,6 +68,8 @@ export class RemoteTeam implements Team {
     { launch, module }: Program,
     private readonly limits: Limits,
   ) {
+    const hasFixedMasks = batch.spec.agents.every(({ action }) => action.mask.fixed);
+    this.changes = module && hasFixedMasks ? batch.changes : undefined;
     const everyone = batch.agents.map((_, seat) => seat);
     this.members = (module ? [everyone] : everyone.map((seat) => [seat])).map((seats) =>
       this.start(launch, seats),
@@ -93,9 +104,15 @@ export class RemoteTeam implements Team {
   act(tick: number): Promise<void> {
     this.tick = tick;
     this.watchdog.beginTick();
+    const { changes } = this;
     for (const { process, packets } of this.members) {
       const { observe, actions } = packets as ChunkPackets;
-      process.ask(observe.pack(), Frame.Actions, actions.payloadBytes);
+      const isShort = changes && tick > 0 && areShorter(changes, observe.payloadBytes);
+      process.ask(
+        isShort ? packChanges(changes, this.batch.live) : observe.pack(),
+        Frame.Actions,
+        actions.payloadBytes,
+      );
     }
     return this.replies();
   }
@@ -131,6 +148,7 @@ export class RemoteTeam implements Team {
       jsonFrame(Frame.Hello, {
         protocol: PROTOCOL_VERSION,
         maxSteps,
+        size: this.batch.size,
         agents: seats.map((seat) => agents[seat]),
       }),
     );
