@@ -11,6 +11,8 @@ export class Foothold {
   next: Foothold | null = null;
   /** An anchor's own scan results, as pairs: a host, and the services that listened there. */
   private scans: number[] | null = null;
+  /** A bit for each scanned host, modulo 32: most exploits fail here, without a search. */
+  private scanned = 0;
 
   constructor(
     readonly host: number,
@@ -20,6 +22,7 @@ export class Foothold {
 
   record(host: number, services: number): void {
     const place = this.placeOf(host);
+    this.scanned |= 1 << (host & 31);
     if (this.scans === null) this.scans = [host, services];
     else if (place === NONE) this.scans.push(host, services);
     else this.scans[place] = services;
@@ -33,7 +36,7 @@ export class Foothold {
 
   private placeOf(host: number): number {
     const { scans } = this;
-    if (scans === null) return NONE;
+    if ((this.scanned & (1 << (host & 31))) === 0 || scans === null) return NONE;
     for (let index = 0; index < scans.length; index += 2)
       if (scans[index] === host) return index + 1;
     return NONE;

@@ -2,6 +2,7 @@ import { basename, resolve } from "node:path";
 import {
   type Bundle,
   checkFit,
+  checkMachine,
   checkRun,
   evaluate,
   type Failure,
@@ -79,6 +80,7 @@ export async function planRuns(
       bundle = await readBundle(path, options.leaveOut);
       const trial = await trialFor(bundle);
       checkFit(bundle, trial.match);
+      checkMachine(bundle, options);
       plans.push({ name: bundle.manifest.name, trial, bundle });
     } catch (error) {
       const refusal = failureOf(error);

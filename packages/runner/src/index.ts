@@ -4,7 +4,7 @@ export { MANIFEST, type Manifest } from "./bundle/manifest.ts";
 export * from "./evaluate.ts";
 export * from "./failure.ts";
 export * from "./limits.ts";
-export { checkBuilds } from "./program.ts";
+export { checkBuilds, checkMachine } from "./program.ts";
 export { serveSimulator } from "./protocol/simulator-server.ts";
 export * from "./statistics.ts";
 export type { Success } from "./tally.ts";

@@ -34,3 +34,8 @@ export async function prepareProgram(
 export async function checkBuilds({ manifest, files }: Bundle): Promise<void> {
   if ("entry" in manifest) await compileModule(files, manifest.entry);
 }
+
+/** Throws an `InputError` if this machine lacks what the bundle needs, such as bubblewrap. */
+export function checkMachine({ manifest, files }: Bundle, options: CommandOptions): void {
+  if ("command" in manifest) commandLaunch(manifest.command, files, options).dispose();
+}

@@ -1,5 +1,5 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { StringDecoder } from "node:string_decoder";
+import { type ChildProcess, spawn } from "node:child_process";
+import type { Duplex, Readable } from "node:stream";
 import { type FailureReport, Frame, FrameReader } from "../protocol/frames.ts";
 import { leaveLastWill } from "./last-will.ts";
 import type { Launch } from "./launch.ts";
@@ -23,10 +23,11 @@ export interface ProcessListener {
   fault(error: Error): void;
 }
 
-/** One child process that speaks the agent protocol on its standard input and output. */
+/** One child process that speaks the agent protocol on descriptor 3, which leaves it free to print. */
 export class AgentProcess {
   readonly closed: Promise<void>;
-  private readonly child: ChildProcessWithoutNullStreams;
+  private readonly child: ChildProcess;
+  private readonly channel: Duplex;
   private readonly reader = new FrameReader();
   private awaited: { type: Frame; length: number } | null = null;
   private isListening = true;
@@ -43,6 +44,7 @@ export class AgentProcess {
     const child = spawn(program, args, {
       cwd: launch.cwd,
       env: launch.env,
+      stdio: ["ignore", "pipe", "pipe", "pipe"],
       detached: process.platform !== "win32",
     });
     this.child = child;
@@ -51,14 +53,15 @@ export class AgentProcess {
         ? () => {}
         : leaveLastWill('kill -s KILL -- "-$0"', String(child.pid));
 
-    const decoder = new StringDecoder("utf8");
-    child.stdin.on("error", () => {}); // Its end is reported by `close`.
-    child.stdout.on("data", (bytes: Buffer) => this.read(bytes));
-    child.stderr.on("data", (bytes: Buffer) => {
-      const text = decoder.write(bytes);
-      this.errorTail = (this.errorTail + text).slice(-4000);
-      if (launch.kind !== "module") listener.output(text);
-    });
+    this.channel = child.stdio[3] as Duplex;
+    this.channel.on("error", () => {}); // Its end is reported by `close`.
+    this.channel.on("data", (bytes: Buffer) => this.read(bytes));
+    for (const stream of [child.stdout, child.stderr] as Readable[]) {
+      stream.setEncoding("utf8").on("data", (text: string) => {
+        if (stream === child.stderr) this.errorTail = (this.errorTail + text).slice(-4000);
+        if (launch.kind !== "module") listener.output(text);
+      });
+    }
     child.on("error", (error) => {
       if (launch.kind === "trusted")
         this.fail({ message: `its command cannot start: ${error.message}` });
@@ -82,7 +85,7 @@ export class AgentProcess {
   }
 
   send(frame: Buffer): void {
-    this.child.stdin.write(frame);
+    this.channel.write(frame);
   }
 
   /** Sends a frame, and names the reply that must come. */
@@ -141,7 +144,7 @@ export class AgentProcess {
         !(type === Frame.Failure && length <= MAX_REPORT_BYTES)
       ) {
         this.fail({
-          message: "its standard output broke the agent protocol; print to standard error instead",
+          message: "what it wrote to descriptor 3 is not in the agent protocol",
         });
         return;
       }

@@ -13,8 +13,8 @@ import { bundlePath } from "../bundle/files.ts";
 import { unpackChanges } from "../protocol/changes.ts";
 import { type FailureReport, Frame, jsonFrame, textFrame } from "../protocol/frames.ts";
 import { chunkPackets, firstRows } from "../protocol/packets.ts";
+import { receive, send } from "./channel.ts";
 import { confine, freezeBuiltIns } from "./compartment.ts";
-import { receive, send } from "./standard-streams.ts";
 
 const memoryLimit = Number(process.argv[2]) * 2 ** 20;
 const files = new Map<string, Uint8Array>();

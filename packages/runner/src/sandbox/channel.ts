@@ -1,11 +1,12 @@
 import { readSync, writeSync } from "node:fs";
 import { type Frame, FrameReader } from "../protocol/frames.ts";
 
+const DESCRIPTOR = 3;
 const reader = new FrameReader();
 const readInput = (buffer: Buffer, offset: number) =>
-  readSync(0, buffer, offset, buffer.length - offset, null);
+  readSync(DESCRIPTOR, buffer, offset, buffer.length - offset, null);
 
-/** Waits for the next frame on standard input; null at its end. Blocking is the quickest way to wait. */
+/** Waits for the next frame; null when the runner has hung up. Blocking is the quickest way to wait. */
 export function receive(): { type: Frame; payload: Buffer } | null {
   for (;;) {
     const frame = reader.next();
@@ -15,5 +16,5 @@ export function receive(): { type: Frame; payload: Buffer } | null {
 }
 
 export function send(frame: Buffer): void {
-  for (let sent = 0; sent < frame.length; ) sent += writeSync(1, frame, sent);
+  for (let sent = 0; sent < frame.length; ) sent += writeSync(DESCRIPTOR, frame, sent);
 }

@@ -1,0 +1,155 @@
+"""Runs a Python agent as a `command` bundle."""
+
+import json
+import random
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .decisions import checked_action, checked_message
+from .protocol import AgentSpec, Channel, Frame, Packet
+
+_WORD = 0xFFFFFFFF
+_PROTOCOL_FD = 3
+
+
+class AgentContext:
+    """What an agent is told when an episode starts."""
+
+    def __init__(self, spec: AgentSpec, mask: NDArray[np.int8], stream: list[int]) -> None:
+        self.spec = spec
+        self.agent = spec.name
+        self.action_labels = spec.labels(mask)
+        self.layout: dict[str, Any] = spec.declared["layout"]
+        self._stream = stream
+
+    def random(self) -> float:
+        """Seeded, in [0, 1): the very numbers that a TypeScript agent would get."""
+        a, b, c, counter = self._stream
+        result = (a + b + counter) & _WORD
+        rotated = (c << 21 | c >> 11) + result
+        self._stream = [b ^ b >> 9, c * 9 & _WORD, rotated & _WORD, counter + 1 & _WORD]
+        return result / 2**32
+
+
+class Agent(Protocol):
+    def act(self, observation: NDArray[Any], mask: NDArray[np.int8], /) -> Any:
+        """Returns an action, or `{"action": ..., "message": ...}`. The arrays are reused."""
+
+
+def run(create_agent: Callable[[AgentContext], Agent]) -> None:
+    """Plays the episodes that Redoubt sends, with a new agent for each."""
+    try:
+        channel = Channel(open(_PROTOCOL_FD, "rb", closefd=False), open(_PROTOCOL_FD, "wb"))
+    except OSError:
+        sys.exit('This is an agent. Run it with "redoubt evaluate <its folder>".')
+    seat = _Seat(channel, AgentSpec(channel.hello()["agents"][0]))
+    try:
+        seat.play(create_agent)
+    except BaseException as error:  # KeyboardInterrupt too: the runner is asking where we are.
+        if not isinstance(error, KeyboardInterrupt):
+            traceback.print_exc()
+        channel.send(Frame.FAILURE, json.dumps({**_describe(error), "slot": seat.slot}).encode())
+        sys.exit(1)
+
+
+def run_challenge_agent(create_agent: Callable[[str], Any]) -> None:
+    """Runs a class written for the challenge, with `get_action(observation, action_space)`.
+
+    `create_agent` is called with the defender's name, once for each episode.
+    """
+    from .spaces import action_space
+
+    class Adapter:
+        def __init__(self, context: AgentContext) -> None:
+            self._agent = create_agent(context.agent)
+            self._space = action_space(context.spec)
+            self._space.seed(int(context.random() * 2**32))
+
+        def act(self, observation: NDArray[Any], _mask: NDArray[np.int8]) -> Any:
+            return self._agent.get_action(observation.astype(np.int64), self._space)
+
+    run(Adapter)
+
+
+def _seed_libraries(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed)
+    if "torch" in sys.modules:
+        sys.modules["torch"].manual_seed(seed)
+
+
+class _Seat:
+    def __init__(self, channel: Channel, spec: AgentSpec) -> None:
+        self.channel = channel
+        self.spec = spec
+        self.slot: int | None = None
+
+    def play(self, create_agent: Callable[[AgentContext], Agent]) -> None:
+        channel, spec = self.channel, self.spec
+        payload = channel.receive()
+        count = int.from_bytes(payload[:4], "little")
+        begin = Packet(("uint32", [1]), ("uint32", [count, 4]), spec.masks(count))
+        begin.load(payload)
+        _, streams, first_masks = begin.arrays
+        _seed_libraries(int(streams[0].sum()) & _WORD)
+        acts = []
+        for self.slot in range(count):
+            context = AgentContext(spec, first_masks[self.slot], streams[self.slot].tolist())
+            acts.append(create_agent(context).act)
+
+        changing_masks = [] if spec.has_fixed_mask else [spec.masks(count)]
+        observe = Packet(spec.observations(count), *changing_masks, ("uint8", [count]))
+        masks = first_masks.copy() if spec.has_fixed_mask else observe.arrays[1]
+        rows = list(zip(acts, observe.arrays[0], masks, strict=True))
+        reply = Packet(spec.actions(count), ("uint8", [count]))
+        actions, messages = reply.arrays
+        size = spec.sizes[0] if spec.is_discrete else 0
+        chosen: list[Any] = actions.tolist()
+
+        self.slot = None
+        channel.send(Frame.READY)
+        while (payload := self._next_tick()) != b"":
+            observe.load(payload)
+            if spec.has_fixed_mask:
+                masks[:] = first_masks
+            messages[:] = 0
+            for slot in np.flatnonzero(observe.arrays[-1]).tolist():
+                self.slot = slot
+                act, observation, mask = rows[slot]
+                action = act(observation, mask)
+                if type(action) is not int or not 0 <= action < size:
+                    if isinstance(action, dict):
+                        messages[slot] = checked_message(spec, action.get("message", 0))
+                        action = action.get("action")
+                    action = checked_action(spec, action)
+                chosen[slot] = action
+            self.slot = None
+            actions[:] = chosen
+            channel.send(Frame.ACTIONS, bytes(reply.buffer))
+
+    def _next_tick(self) -> bytes:
+        with suppress(EOFError):
+            return self.channel.receive()
+        return b""
+
+
+def _describe(error: BaseException) -> dict[str, object]:
+    """The error, and the innermost line of the bundle's own code that it passed through."""
+    bundle = Path.cwd()
+    own = [
+        f"{path.relative_to(bundle)}:{frame.lineno}"
+        for frame in traceback.extract_tb(error.__traceback__)
+        if (path := Path(frame.filename).absolute()).is_relative_to(bundle) and path.exists()
+    ]
+    return {
+        "message": f"{type(error).__name__}: {error}"[:1000],
+        "at": own[-1] if own else None,
+        "isOutOfMemory": isinstance(error, MemoryError),
+    }

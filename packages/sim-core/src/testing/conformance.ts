@@ -1,0 +1,137 @@
+import { lengthOf, Random, rowsOf, streamWords } from "../index.ts";
+
+/** Fills in random actions and messages for one slot, masked or not. */
+export function chooseAtRandom(batch, slot, random) {
+  for (const [agent, { action, messageBits }] of batch.spec.agents.entries()) {
+    for (const [part, size] of action.sizes.entries()) {
+      batch.agents[agent].actions[slot * action.sizes.length + part] = random.below(size);
+    }
+    batch.agents[agent].messages[slot] = random.below(2 ** messageBits);
+  }
+}
+
+export const streamFor = (label) => new Random(streamWords(label, 0, "test", 1));
+
+export function figuresOf(batch, slot = 0) {
+  const values = new Float64Array(batch.spec.figures.length);
+  batch.readFigures(slot, values);
+  return Object.fromEntries(batch.spec.figures.map((name, index) => [name, values[index]]));
+}
+
+const rowOf = (values, batch, slot) => rowsOf(values, batch.size)[slot];
+
+/** Everything that the contract shows of one slot, as text. */
+export function snapshotOf(batch, slot) {
+  const agents = batch.agents.map(({ observations, masks }, agent) => [
+    Buffer.from(rowOf(observations, batch, slot).slice().buffer).toString("hex"),
+    Buffer.from(rowOf(masks, batch, slot)).toString("hex"),
+    batch.isIdle(slot, agent),
+  ]);
+  return JSON.stringify([
+    agents,
+    batch.terminated[slot],
+    batch.truncated[slot],
+    figuresOf(batch, slot),
+  ]);
+}
+
+/** Plays one episode in `slot`, at random, while the other slots play `others`. */
+export function traceOf(batch, slot, seed, episode, others = (_batch, _tick) => {}) {
+  const random = streamFor(`${seed}/${episode}`);
+  batch.reset(slot, seed, episode);
+  const trace = [snapshotOf(batch, slot)];
+  for (let tick = 0; batch.live[slot] === 1; tick++) {
+    others(batch, tick);
+    chooseAtRandom(batch, slot, random);
+    batch.step();
+    trace.push(snapshotOf(batch, slot) + batch.rewards[slot]);
+  }
+  return trace;
+}
+
+/** What every arena must do, under every wrapper. `create(size)` returns a batch. */
+export function testConformance(create) {
+  test("an episode depends on its seed, its number and its actions, and on no other slot", async () => {
+    const alone = traceOf(await create(1), 0, "seed", 3);
+    const batch = await create(3);
+    const random = streamFor("neighbours");
+    const neighbours = (_, tick) => {
+      if (tick % 97 === 5) batch.reset(tick % 2 === 0 ? 0 : 2, tick, tick);
+      chooseAtRandom(batch, 0, random);
+      chooseAtRandom(batch, 2, random);
+    };
+    expect(traceOf(batch, 1, "other", 3, neighbours)).not.toEqual(alone);
+    expect(traceOf(batch, 1, "seed", 4, neighbours)).not.toEqual(alone);
+    expect(traceOf(batch, 1, "seed", 3, neighbours)).toEqual(alone);
+  });
+
+  test("an episode ends within maxSteps, and then stands still", async () => {
+    const batch = await create(2);
+    expect(traceOf(batch, 0, 1, 0).length - 1).toBeLessThanOrEqual(batch.spec.maxSteps);
+    expect(batch.terminated[0] + batch.truncated[0]).toBeGreaterThan(0);
+    const last = snapshotOf(batch, 0);
+    batch.reset(1, 1, 1);
+    chooseAtRandom(batch, 0, streamFor("late"));
+    batch.step();
+    expect(snapshotOf(batch, 0)).toEqual(last);
+    expect(batch.rewards[0]).toBe(0);
+  });
+
+  test("observations, masks, changes and figures are as declared", async () => {
+    const batch = await create(1);
+    const { spec, agents, changes } = batch;
+    const random = streamFor("declared");
+    batch.reset(0, 2, 0);
+    const firstMasks = agents.map(({ masks }) => masks.join());
+    const copy = changes?.observations.slice();
+    const state = new Float32Array(lengthOf(spec.state));
+    const strays = (values, { fields }) =>
+      Object.entries(fields).filter(([, { offset, length, high, low = 0 }]) =>
+        values.subarray(offset, offset + length).some((value) => value < low || value > high),
+      );
+    let score = 0;
+    while (batch.live[0] === 1) {
+      chooseAtRandom(batch, 0, random);
+      batch.step();
+      score += batch.rewards[0];
+      batch.readState(0, state);
+      expect(strays(state, spec.state)).toEqual([]);
+      expect(
+        spec.agents.flatMap(({ observation }, agent) =>
+          strays(agents[agent].observations, observation),
+        ),
+      ).toEqual([]);
+      if (changes) {
+        for (const cell of changes.cells.items.subarray(0, changes.cells.length))
+          copy[cell] = changes.observations[cell];
+        expect(copy.join()).toBe(changes.observations.join());
+      }
+    }
+    for (const [agent, { observation, action }] of spec.agents.entries()) {
+      expect(agents[agent].observations.length).toBe(lengthOf(observation));
+      expect(Object.values(observation.fields).reduce((sum, { length }) => sum + length, 0)).toBe(
+        lengthOf(observation),
+      );
+      if (action.mask.fixed) expect(agents[agent].masks.join()).toBe(firstMasks[agent]);
+    }
+    const figures = figuresOf(batch);
+    expect(figures.score).toBeCloseTo(score);
+    for (const parts of Object.values(spec.breakdowns)) {
+      expect(parts.reduce((sum, name) => sum + figures[name], 0)).toBeCloseTo(score);
+    }
+    expect(JSON.stringify(JSON.parse(JSON.stringify(spec)))).toBe(JSON.stringify(spec));
+  });
+
+  test("an action out of range is refused, and changes nothing", async () => {
+    const batch = await create(2);
+    batch.reset(0, 3, 0);
+    batch.reset(1, 3, 1);
+    const before = snapshotOf(batch, 0);
+    const { actions } = batch.agents.at(-1);
+    for (const action of [-1, batch.spec.agents.at(-1).action.sizes.at(-1)]) {
+      actions[actions.length - 1] = action;
+      expect(() => batch.step()).toThrow(/must be a whole number from 0 to/);
+    }
+    expect(snapshotOf(batch, 0)).toEqual(before);
+  });
+}
