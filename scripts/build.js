@@ -3,41 +3,28 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { build } from "esbuild";
+import { bundling } from "./bundling.js";
 import { recordBuild, root } from "./freshness.js";
 
 process.chdir(root);
 rmSync("dist", { recursive: true, force: true });
 
-/** @type {import("esbuild").BuildOptions} */
-const common = {
-  bundle: true,
-  platform: "node",
-  target: "node20.19",
-  outdir: "dist",
-  metafile: true,
-  mainFields: ["module", "main"],
-  // These find files of their own beside them. The rest load several times faster when bundled.
-  external: ["better-sqlite3", "esbuild", "piscina", "pidusage"],
-  logLevel: "warning",
-};
-
 const builds = await Promise.all([
   build({
-    ...common,
-    format: "esm",
+    ...bundling,
+    metafile: true,
     splitting: true,
     entryPoints: {
       cli: "packages/cli/src/main.ts",
       index: "packages/library/src/index.ts",
       "chunk-worker": "packages/runner/src/chunk-worker.ts",
     },
-    banner: {
-      js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
-    },
   }),
   // One file, since the sandbox may read no other.
   build({
-    ...common,
+    ...bundling,
+    metafile: true,
+    banner: {},
     format: "cjs",
     // Raised by a module that this entry does not use, and that is left out.
     logOverride: { "empty-import-meta": "silent" },

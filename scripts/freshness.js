@@ -12,7 +12,12 @@ function hashOfSources() {
     .filter((file) => file.endsWith(".ts") && !/\.test\.ts$|testing|node_modules/.test(file))
     .map((file) => join("packages", file));
   const hash = createHash("sha256");
-  for (const file of [...sources.sort(), "package-lock.json", "scripts/build.js"]) {
+  for (const file of [
+    ...sources.sort(),
+    "package-lock.json",
+    "scripts/build.js",
+    "scripts/bundling.js",
+  ]) {
     hash.update(file).update(readFileSync(join(root, file)));
   }
   return hash.digest("hex");

@@ -12,6 +12,7 @@ import { pack } from "./commands/pack.ts";
 import { simulate } from "./commands/simulate.ts";
 import { submit } from "./commands/submit.ts";
 import { validate } from "./commands/validate.ts";
+import { once } from "./options.ts";
 import { printable, printJson } from "./print/text.ts";
 
 const args = process.argv.slice(2);
@@ -27,10 +28,9 @@ const parser = yargs(args)
   .recommendCommands()
   .demandCommand(1, "give a command")
   .check((flags) => {
-    const repeated = Object.keys(flags).find(
-      (flag) => flag !== "_" && flag !== "bundles" && Array.isArray(flags[flag]),
-    );
-    return repeated === undefined || `--${repeated} is given twice`;
+    for (const [flag, value] of Object.entries(flags))
+      if (flag !== "_" && flag !== "bundles") once(flag, value);
+    return true;
   })
   .fail((message, error) => {
     throw message ? new InputError(`${message.replace(/\s+/g, " ")}; see --help`) : error;

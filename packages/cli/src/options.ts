@@ -8,10 +8,16 @@ import { progressBar } from "./print/progress.ts";
 export const text = (describe: string, defaultDescription?: string) =>
   ({ type: "string", requiresArg: true, describe, defaultDescription }) as const satisfies Options;
 
+/** yargs makes a list of a flag that is repeated. */
+export function once<Value>(flag: string, value: Value): Value {
+  if (Array.isArray(value)) throw new Error(`--${flag} is given twice`);
+  return value;
+}
+
 /** yargs would turn a mistyped number into NaN, and lose what was typed. */
 export function number(flag: string, describe: string, defaultValue?: number | string) {
   const coerce = (typed: string) => {
-    if (/^-?(\d+\.?\d*|\.\d+)(e\d+)?$/i.test(typed)) return Number(typed);
+    if (/^-?(\d+\.?\d*|\.\d+)(e\d+)?$/i.test(once(flag, typed))) return Number(typed);
     throw new Error(`--${flag} takes a number, not "${typed}"`);
   };
   return { ...text(describe, defaultValue?.toString()), coerce };
@@ -34,7 +40,10 @@ export function trialOptions(defaultEpisodes?: number) {
   return {
     ...gameOptions,
     episodes: { ...number("episodes", "How many episodes", defaultEpisodes), alias: "max-eps" },
-    seed: { ...text("A number or any text", "0"), coerce: parseSeed },
+    seed: {
+      ...text("A number or any text", "0"),
+      coerce: (typed: string) => parseSeed(once("seed", typed)),
+    },
   };
 }
 

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import {
   type Bundle,
   canTellApart,
+  checkRun,
   type Interval,
   intervalOf,
   locateBundle,
@@ -56,25 +57,35 @@ export async function findBundle(
   throw new InputError(`${unknownName("bundle", reference, known)}, or a path or a stored hash`);
 }
 
-/**
- * Compares two bundles on a competition; or else on the longest stored trial that both have played
- * and that agrees with `choice`; or else on `choice` itself. Runs that are missing are played.
- */
+/** What two bundles are compared on: a trial that both have played, or opponents to play them against. */
+export type Ground =
+  StoredTrial | (Pick<Competition, "opponents" | "limits"> & { name: string | null });
+
+/** The longest stored trial that both have played and that agrees with `choice`; or else `choice` itself. */
+export async function findGround(
+  store: Store,
+  pair: readonly Bundle[],
+  choice: TrialChoice,
+  options: PlayOptions,
+): Promise<Ground> {
+  const [shared] = sharedTrials(store, pair, choice);
+  if (shared) return shared;
+  const episodes = choice.episodes ?? DEFAULT_COMPARISON_EPISODES;
+  const trial = await openTrial({ ...choice, episodes }, pair[0]);
+  checkRun(trial, options);
+  return { name: null, opponents: [{ trial, weight: 1 }], limits: {} };
+}
+
+/** Plays and stores the runs that are missing. */
 export async function compare(
   store: Store,
-  pair: readonly [Bundle, Bundle],
-  choice: TrialChoice & { competition?: Competition },
+  pair: readonly Bundle[],
+  ground: Ground,
   options: PlayOptions,
 ): Promise<Comparison> {
-  const { competition } = choice;
-  const [shared] = competition ? [] : sharedTrials(store, pair, choice);
-  if (shared) return summarise(store, pair, termsOfStored(shared), [shared]);
-
-  const episodes = choice.episodes ?? DEFAULT_COMPARISON_EPISODES;
-  const opponents = competition?.opponents ?? [
-    { trial: await openTrial({ ...choice, episodes }, pair[0]), weight: 1 },
-  ];
-  const limits = { ...competition?.limits, ...options.limits };
+  if ("id" in ground) return summarise(store, pair, termsOfStored(ground), [ground]);
+  const { name, opponents } = ground;
+  const limits = { ...ground.limits, ...options.limits };
   for (const { trial } of opponents) {
     for (const bundle of pair) {
       if (isScored(runsByBundle(store, trial).get(bundle.hash))) continue;
@@ -84,7 +95,7 @@ export async function compare(
     }
   }
   const trials = opponents.map(({ trial }) => store.findTrial(trial) as StoredTrial);
-  return summarise(store, pair, termsOf(competition?.name ?? null, opponents), trials);
+  return summarise(store, pair, termsOf(name, opponents), trials);
 }
 
 function scoreOf(store: Store, trial: StoredTrial, { hash }: Bundle): StoredScore | undefined {

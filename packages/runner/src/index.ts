@@ -6,5 +6,6 @@ export * from "./failure.ts";
 export * from "./limits.ts";
 export { checkBuilds, checkMachine } from "./program.ts";
 export { serveSimulator } from "./protocol/simulator-server.ts";
+export { usageOf } from "./sandbox/process-usage.ts";
 export * from "./statistics.ts";
-export type { Success } from "./tally.ts";
+export { type Success, Tally } from "./tally.ts";

@@ -6,6 +6,8 @@ import { MIGRATIONS } from "./migrations.ts";
 const APPLICATION_ID = 0x52444254;
 const BUSY_MILLISECONDS = 60_000;
 
+const codeOf = (error: unknown) => String((error as { code?: string }).code);
+
 /** Opens or creates a database, and brings its schema up to date. One that is refused is left untouched. */
 export function openDatabase(path: string, migrations = MIGRATIONS): Database.Database {
   let db: Database.Database | undefined;
@@ -17,7 +19,7 @@ export function openDatabase(path: string, migrations = MIGRATIONS): Database.Da
   } catch (error) {
     db?.close();
     if (error instanceof InputError) throw error;
-    const isOtherFile = error instanceof Database.SqliteError && error.code === "SQLITE_NOTADB";
+    const isOtherFile = codeOf(error) === "SQLITE_NOTADB";
     const problem = isOtherFile
       ? "is not a database"
       : `cannot be opened as a database (${messageOf(error)})`;
@@ -56,8 +58,7 @@ function useWriteAheadLog(db: Database.Database): void {
     db.pragma("journal_mode = WAL");
   } catch (error) {
     // SQLite does not wait for this lock. The mode stays in the file, so a later command will set it.
-    if (!(error instanceof Database.SqliteError && /^SQLITE_(BUSY|READONLY)/.test(error.code)))
-      throw error;
+    if (!/^SQLITE_(BUSY|READONLY)/.test(codeOf(error))) throw error;
   }
   db.pragma("synchronous = FULL");
 }

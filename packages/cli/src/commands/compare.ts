@@ -2,6 +2,7 @@ import {
   compare as compareBundles,
   DEFAULT_COMPARISON_EPISODES,
   findBundle,
+  findGround,
   readCompetition,
 } from "@redoubt/league";
 import { BUNDLE, command, Exit } from "../command.ts";
@@ -41,12 +42,17 @@ export const compare = command(
   async (flags) => {
     const competition =
       flags.competition === undefined ? undefined : await readCompetition(flags.competition);
-    const pair = await withStore(flags.db, false, async (store) => {
+    const options = toPlayOptions(flags);
+    const { pair, ground } = await withStore(flags.db, false, async (store) => {
       const find = (reference: string) => findBundle(store, reference, databaseFiles(flags.db));
-      return [await find(flags.a), await find(flags.b)] as const;
+      const pair = [await find(flags.a), await find(flags.b)];
+      return {
+        pair,
+        ground: competition ?? (await findGround(store, pair, trialChoice(flags), options)),
+      };
     });
     const comparison = await withStore(flags.db, true, (store) =>
-      compareBundles(store, pair, { ...trialChoice(flags), competition }, toPlayOptions(flags)),
+      compareBundles(store, pair, ground, options),
     );
     if (flags.json) printJson(comparison);
     else console.log(formatComparison(comparison));

@@ -1,6 +1,14 @@
 import { SourceMap } from "node:module";
 import { posix } from "node:path";
-import { type BuildFailure, build, type Loader, type Plugin } from "esbuild";
+import {
+  type BuildFailure,
+  build,
+  type Loader,
+  type OnLoadResult,
+  type OnResolveArgs,
+  type OnResolveResult,
+  transform,
+} from "esbuild";
 import { SubmissionError } from "../failure.ts";
 import { MODULE_URL } from "../sandbox/module-url.ts";
 import { bundlePath, type Files } from "./files.ts";
@@ -13,6 +21,8 @@ export interface CompiledModule {
 }
 
 const NAMESPACE = "bundle";
+const USE_IMPORT = "use an import statement in place of require";
+const TARGET = "es2022";
 const LOADERS = new Map<string, Loader>([
   [".ts", "ts"],
   [".mts", "ts"],
@@ -23,7 +33,13 @@ const LOADERS = new Map<string, Loader>([
   [".json", "json"],
 ]);
 
-/** Joins a module and its imports into one script. It sees `files` alone, never the disk. */
+/**
+ * Joins a module and its imports into one script, from `files` alone.
+ *
+ * esbuild searches the disk, past any plug-in, for `require` or `import()` of a computed name. So each
+ * file is first transformed by itself, which turns `import()` into `require`; and the bundler is then
+ * told that `require` is something else. Only `import` statements are left, and we resolve those.
+ */
 export async function compileModule(files: Files, entry: string): Promise<CompiledModule> {
   const { outputFiles } = await build({
     entryPoints: [`./${bundlePath(entry)}`],
@@ -31,20 +47,31 @@ export async function compileModule(files: Files, entry: string): Promise<Compil
     write: false,
     bundle: true,
     format: "cjs",
-    target: "es2022",
+    target: TARGET,
+    define: { require: "refuseRequire" },
+    footer: {
+      js: `function refuseRequire() { throw new Error("${USE_IMPORT}"); }`,
+    },
     sourcemap: "external",
     sourcesContent: false,
-    legalComments: "none",
     tsconfigRaw: {},
     logLevel: "silent",
-    plugins: [filesPlugin(files)],
+    plugins: [
+      {
+        name: NAMESPACE,
+        setup({ onResolve, onLoad }) {
+          onResolve({ filter: /.*/ }, (request) => resolve(files, request));
+          onLoad({ filter: /.*/, namespace: NAMESPACE }, ({ path }) => load(files, path));
+          onLoad({ filter: /.*/ }, () => ({ errors: [{ text: USE_IMPORT }] }));
+        },
+      },
+    ],
   }).catch((error: BuildFailure) => {
     if (!error.errors?.length) throw error;
-    const [{ location, text }] = error.errors;
-    const place = location
-      ? `${withoutNamespace(location.file)}:${location.line}:${location.column + 1}: `
-      : "";
-    throw new SubmissionError("invalid", place + text);
+    const [{ location, text, detail }] = error.errors;
+    // Only our own messages have the author's lines; the bundler's count those of the transformed file.
+    const place = typeof detail === "string" ? detail : withoutNamespace(location?.file ?? entry);
+    throw new SubmissionError("invalid", `${place}: ${withoutNamespace(text)}`);
   });
   const [map, script] = outputFiles;
   return {
@@ -53,34 +80,53 @@ export async function compileModule(files: Files, entry: string): Promise<Compil
   };
 }
 
-const withoutNamespace = (file: string) => file.replace(`${NAMESPACE}:`, "");
+const withoutNamespace = (text: string) =>
+  text.replace(new RegExp(`(?<=^|")${NAMESPACE}:`, "g"), "");
 
-function filesPlugin(files: Files): Plugin {
-  return {
-    name: NAMESPACE,
-    setup(esbuild) {
-      esbuild.onResolve({ filter: /.*/ }, ({ path, importer }) => {
-        const wanted = bundlePath(posix.join(posix.dirname(importer), path));
-        const spellings = [wanted, wanted.replace(/\.([mc]?)js$/, ".$1ts")];
-        for (const extension of LOADERS.keys())
-          spellings.push(wanted + extension, posix.join(wanted, `index${extension}`));
-        const found = /^\.\.?(\/|$)/.test(path) && spellings.find((name) => files.has(name));
-        if (found) return { path: found, namespace: NAMESPACE };
-        return {
-          errors: [
-            { text: `cannot import "${path}": an agent can import only its bundle's own files` },
-          ],
-        };
-      });
-      esbuild.onLoad({ filter: /.*/, namespace: NAMESPACE }, ({ path }) => {
-        const loader = LOADERS.get(posix.extname(path));
-        if (loader) return { contents: files.get(path), loader };
-        return {
-          errors: [{ text: `cannot import ${path}: it is not code or JSON; use context.readFile` }],
-        };
-      });
-    },
-  };
+function resolve(files: Files, { path, importer }: OnResolveArgs): OnResolveResult {
+  const wanted = bundlePath(posix.join(posix.dirname(importer), path));
+  const spellings = [wanted, wanted.replace(/\.([mc]?)js$/, ".$1ts")];
+  for (const extension of LOADERS.keys())
+    spellings.push(wanted + extension, posix.join(wanted, `index${extension}`));
+  const found = /^\.\.?(\/|$)/.test(path) && spellings.find((name) => files.has(name));
+  if (found && LOADERS.has(posix.extname(found))) return { path: found, namespace: NAMESPACE };
+
+  const problem = found
+    ? "it is not code or JSON; use context.readFile"
+    : "an agent can import only its bundle's own files";
+  const lines = new TextDecoder().decode(files.get(importer)).split("\n");
+  const line = lines.findIndex((text) => text.includes(`"${path}"`) || text.includes(`'${path}'`));
+  const detail = line < 0 ? undefined : `${importer}:${line + 1}`;
+  return { errors: [{ text: `cannot import "${path}": ${problem}`, detail }] };
+}
+
+async function load(files: Files, path: string): Promise<OnLoadResult> {
+  const contents = files.get(path) as Uint8Array;
+  const loader = LOADERS.get(posix.extname(path));
+  try {
+    const { code } = await transform(contents, {
+      loader,
+      format: loader === "json" ? "esm" : undefined,
+      target: TARGET,
+      supported: { "dynamic-import": false },
+      sourcefile: path,
+      sourcemap: "inline",
+      sourcesContent: false,
+      legalComments: "none",
+    });
+    // The bundler knows this spelling of `require` too, and cannot be told otherwise.
+    if (/\bmodule\W+require\b\W*\(/.test(code))
+      return { errors: [{ text: USE_IMPORT, detail: path }] };
+    return { contents: code, loader: "js" };
+  } catch (error) {
+    const [first] = (error as BuildFailure).errors ?? [];
+    if (!first?.location) throw error;
+    return {
+      errors: [
+        { text: first.text, detail: `${path}:${first.location.line}:${first.location.column + 1}` },
+      ],
+    };
+  }
 }
 
 function locate(stack: string, map: SourceMap): string[] {
@@ -89,8 +135,7 @@ function locate(stack: string, map: SourceMap): string[] {
       // The sandbox puts one line before the script.
       const found = map.findEntry(Number(line) - 2, Number(column) - 1);
       if (!("originalSource" in found)) return [];
-      const file = withoutNamespace(decodeURIComponent(found.originalSource));
-      return `${file}:${found.originalLine + 1}:${found.originalColumn + 1}`;
+      return `${decodeURIComponent(found.originalSource)}:${found.originalLine + 1}:${found.originalColumn + 1}`;
     },
   );
 }

@@ -38,7 +38,8 @@ export function checkClientRuns(
   launchOf: (command: string[]) => Launch,
 ): void {
   const importsClient = ([name, bytes]: [string, Uint8Array]) =>
-    name.endsWith(".py") && /^\s*(import|from) redoubt\b/m.test(new TextDecoder().decode(bytes));
+    name.endsWith(".py") &&
+    /^\s*(import .*\b|from )redoubt\b/m.test(new TextDecoder().decode(bytes));
   if (!/^python3?$/.test(program) || ![...files].some(importsClient)) return;
   const { argv, env, cwd } = launchOf([program, "-c", FINDS_NUMPY]);
   if (spawnSync(argv[0], argv.slice(1), { env, cwd }).status !== 0) {

@@ -1,0 +1,55 @@
+import { resampleMeans } from "@redoubt/runner";
+import { rank } from "./ranking.ts";
+
+const NOISE = Array.from({ length: 100 }, (_, episode) => (episode % 2 === 0 ? 10 : -10));
+const scored = (mean, noise = 0) => ({
+  status: "ok",
+  mean,
+  stdev: 1,
+  resampledMeans: resampleMeans(Float64Array.from(NOISE, (value) => mean + noise * value)),
+});
+const dossiersOf = (runsByName) =>
+  Object.entries(runsByName).map(([name, runs]) => ({ bundle: { name }, runs }));
+const places = (standings) =>
+  standings.map(({ submission, rank, tiedWith, status }) =>
+    `${submission} ${rank ?? status} ${tiedWith ?? ""}`.trim(),
+  );
+
+test("places that cannot be told apart are marked, and equal means share a rank", () => {
+  const dossiers = dossiersOf({
+    d: [scored(-50)],
+    b: [scored(-10.5, -1)],
+    a: [scored(-10, 1)],
+    c: [scored(-30)],
+    same: [scored(-30)],
+  });
+  expect(places(rank(dossiers, [1], "higher"))).toEqual([
+    "a 1 1",
+    "b 2 1",
+    "c 3 3",
+    "same 3 3",
+    "d 5 5",
+  ]);
+  expect(rank(dossiers, [1], "lower")[0].submission).toBe("d");
+});
+
+test("opponents count by their weights, and a failed or missing run leaves an entry unranked", () => {
+  const dossiers = dossiersOf({
+    failed: [scored(0), { status: "timeout", message: "slow" }],
+    missing: [scored(0), undefined],
+    even: [scored(-20), scored(-20)],
+    uneven: [scored(-10), scored(-40)],
+  });
+  expect(places(rank(dossiers, [0.5, 0.5], "higher"))).toEqual([
+    "even 1 1",
+    "uneven 2 2",
+    "failed timeout",
+    "missing missing",
+  ]);
+  expect(rank(dossiers, [0.75, 0.25], "higher")[0]).toMatchObject({
+    submission: "uneven",
+    mean: -17.5,
+    ci95: [-17.5, -17.5],
+    means: [-10, -40],
+  });
+});

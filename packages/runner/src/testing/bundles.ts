@@ -1,0 +1,55 @@
+import { spawnSync } from "node:child_process";
+import { Match } from "@redoubt/arenas";
+import { readScenario } from "@redoubt/sim-core";
+import { folderWith } from "@redoubt/sim-core/testing/folders";
+import { evaluate, readBundle } from "../index.ts";
+
+/** A folder with a module bundle whose entry is `code`. */
+export function moduleBundle(code, manifest = {}, files = {}) {
+  return folderWith({
+    "submission.json": { name: "test", entry: "agent.ts", ...manifest },
+    "agent.ts": code,
+    ...files,
+  });
+}
+
+/** An entry that runs `body` in every call of `act`, and then sleeps. */
+export const acting = (body, top = "") => `${top}
+export default function createAgent(context) {
+  let tick = -1;
+  return { act(observation, mask) {
+    tick++; ${body};
+    return context.layout.sleep;
+  } };
+}`;
+
+export const SHORT_GAME = { extends: "cage4", phaseTicks: [10, 10, 10] };
+
+export async function run(
+  folder,
+  { episodes = 3, seed = 0, scenario = SHORT_GAME, ...options } = {},
+) {
+  const match = await Match.open(readScenario(scenario));
+  return evaluate(await readBundle(folder), { match, seed, episodes }, options);
+}
+
+const works = (program, ...args) => spawnSync(program, args).status === 0;
+
+export const PYTHON = process.env.REDOUBT_TEST_PYTHON ?? "python3";
+const NEEDS = {
+  bubblewrap: () => works("bwrap", "--unshare-all", "--ro-bind", "/", "/", "true"),
+  python: () => works(PYTHON, "-c", "import numpy, gymnasium"),
+  linux: () => process.platform === "linux",
+};
+
+/** `describe`, or if the machine lacks one of these, a skip that says so. CI allows no skip. */
+export function describeWith(...needs) {
+  const missing = needs.filter((need) => !NEEDS[need]());
+  if (missing.length === 0) return describe;
+  const message = `needs ${missing.join(" and ")}; see "Tests" in docs/architecture.md`;
+  if (process.env.REDOUBT_TEST_ALL) throw new Error(message);
+  return (title, body) => {
+    process.stderr.write(`Skipped "${title}": it ${message}\n`);
+    describe.skip(title, body);
+  };
+}

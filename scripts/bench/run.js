@@ -1,0 +1,25 @@
+// Builds the benchmarks, which are TypeScript, and runs those whose names hold the argument.
+import { execFileSync } from "node:child_process";
+import { build } from "esbuild";
+import { bundling } from "../bundling.js";
+import { root } from "../freshness.js";
+
+process.chdir(root);
+await build({
+  ...bundling,
+  // The library is timed as users get it, from dist/.
+  plugins: [
+    {
+      name: "library",
+      setup: ({ onResolve }) =>
+        onResolve({ filter: /^redoubt$/ }, () => ({ path: "./index.js", external: true })),
+    },
+  ],
+  entryPoints: {
+    "bench-main": "scripts/bench/main.ts",
+    "bench-library": "scripts/bench/library.ts",
+  },
+});
+execFileSync(process.execPath, ["dist/bench-main.js", ...process.argv.slice(2)], {
+  stdio: "inherit",
+});

@@ -1,0 +1,16 @@
+/** @type {import("esbuild").BuildOptions} */
+export const bundling = {
+  bundle: true,
+  platform: "node",
+  target: "node20.19",
+  format: "esm",
+  outdir: "dist",
+  mainFields: ["module", "main"],
+  // These find files of their own beside them. The rest load several times faster when bundled.
+  external: ["better-sqlite3", "esbuild", "piscina", "pidusage"],
+  // For the CommonJS packages among them.
+  banner: {
+    js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
+  },
+  logLevel: "warning",
+};
