@@ -17,6 +17,8 @@ for _ in range(rounds):
     env.reset()
     for tick in range(498):
         chosen = {agent: menu[tick // 5 % len(menu)] for agent, menu in restores.items()}
-        env.step(chosen if size == 1 else {a: np.full(size, action) for a, action in chosen.items()})
+        env.step(
+            chosen if size == 1 else {a: np.full(size, action) for a, action in chosen.items()}
+        )
 print(size * rounds * 498 / (time.perf_counter() - started))
 env.close()

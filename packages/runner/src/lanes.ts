@@ -29,6 +29,8 @@ export async function* playChunks(
     workerData: job,
     // An idle thread must still hear from its sandbox.
     atomics: "disabled",
+    // The simulator makes little garbage, and V8 would keep 48 MB of room for it in each thread.
+    resourceLimits: { maxYoungGenerationSizeMb: 6 },
   });
   const start = (chunk: Chunk) => {
     const result = pool.run(chunk);

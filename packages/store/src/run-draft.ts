@@ -18,6 +18,8 @@ export class RunDraft {
     private readonly bundle: Bundle,
     private readonly trial: Trial,
   ) {
+    // Rows are only appended, so a small cache (in KB) does as well as a large one.
+    db.pragma("temp.cache_size = -512");
     db.exec(`CREATE TABLE ${this.table} (episode INTEGER PRIMARY KEY, score REAL, figures TEXT)`);
     const insert = db.prepare(`INSERT INTO ${this.table} VALUES (?, ?, ?)`);
     this.addChunk = db.transaction(

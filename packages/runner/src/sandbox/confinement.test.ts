@@ -32,9 +32,12 @@ describe("a module", () => {
   ])("cannot have the disk searched by %s of a computed name", async (call) => {
     const folder = JSON.stringify(`${"../".repeat(12)}${secrets.slice(1)}/`);
     const files = new Map([["agent.ts", Buffer.from(`${call}(${folder} + Math.name + ".json")`)]]);
-    const { code } = await compileModule(files, "agent.ts");
-    expect(code).toContain("refuseRequire(");
-    expect(code).not.toMatch(/hunter2|secret\.json/);
+    const built = await compileModule(files, "agent.ts").then(
+      ({ code }) => code,
+      ({ message }) => message,
+    );
+    expect(built).toContain("use an import statement");
+    expect(built).not.toMatch(/hunter2|secret\.json/);
   });
 
   test("finds no process, network, clock or files, by name or through what it is given", async () => {

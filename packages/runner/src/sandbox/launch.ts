@@ -23,6 +23,7 @@ export function moduleLaunch({ memoryMb }: Limits): Launch {
       "--no-warnings",
       // Above the limit, so that we stop it, and learn where it was, before V8 aborts it.
       `--max-old-space-size=${Math.ceil(2 * memoryMb)}`,
+      "--max-semi-space-size=4",
       host,
       String(memoryMb),
     ],
