@@ -1,5 +1,9 @@
-import type { Layout } from "@redoubt/arena-enterprise";
-import { type Appendix, appendObservation as append, type Wrapper } from "@redoubt/sim-core";
+import type { Layout, View } from "@redoubt/arena-enterprise";
+import {
+  type Wrapper as AnyWrapper,
+  type Appendix,
+  appendObservation as append,
+} from "@redoubt/sim-core";
 
 export {
   type ActionLayout,
@@ -27,10 +31,11 @@ export {
   type ScenarioReference,
   type Seed,
   type TimeStep,
-  type Wrapper,
 } from "@redoubt/sim-core";
 export { createBatch, createEnvironment, type GameOptions } from "./environments.ts";
 export { type Agent, type AgentContext, type Played, type PlayOptions, play } from "./play.ts";
+
+export type Wrapper = AnyWrapper<View>;
 
 /** A wrapper that adds a field of your own to the end of every observation. */
 export const appendObservation: (appendix: Appendix<Layout, Uint8Array>) => Wrapper = append;

@@ -17,7 +17,7 @@ export interface Appendix<Layout = unknown, Observation extends Values = Values>
 /** A wrapper that adds a field of your own to the end of every observation. */
 export function appendObservation<Layout, Observation extends Values>(
   appendix: Appendix<Layout, Observation>,
-): Wrapper {
+): Omit<Wrapper, "arrange"> {
   return { name: appendix.name, wrap: (batch) => append(batch, appendix as Appendix) };
 }
 
