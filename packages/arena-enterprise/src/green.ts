@@ -1,4 +1,4 @@
-import { type Random, WeightTable } from "@redoubt/sim-core";
+import { Geometric, type Random, WeightTable } from "@redoubt/sim-core";
 import { Figure } from "./ledger.ts";
 import { NONE } from "./rules.ts";
 import type { Scenario } from "./scenario-schema.ts";
@@ -12,9 +12,6 @@ enum Rare {
   WorkWithPhishing,
   WorkWithBoth,
 }
-
-/** More turns than any episode has. */
-const NEVER = 2 ** 30;
 
 function turnOdds({ green }: Scenario) {
   const {
@@ -35,7 +32,7 @@ function turnOdds({ green }: Scenario) {
   const routine = Math.max(0, 1 - rare.reduce((sum, odds) => sum + odds));
   return {
     rareTurns: new WeightTable([rare]),
-    logOfRoutine: Math.log(routine),
+    routineRuns: new Geometric(routine),
     // Given that the turn is not a rare one.
     routineWork: (work * (1 - alert) * (1 - phishing)) / routine,
     routineAccess: (access * (1 - network)) / routine,
@@ -64,7 +61,7 @@ export function createGreen({
   const { failureOdds } = services;
   const { pay } = ledger;
   const { raise } = sensors;
-  const { rareTurns, logOfRoutine, routineWork, routineAccess } = turnOdds(rules.scenario);
+  const { rareTurns, routineRuns, routineWork, routineAccess } = turnOdds(rules.scenario);
 
   /** Nothing that blue does touches the first, so every defender meets the same rare turns. */
   const rareStreams: Random[] = [];
@@ -86,11 +83,8 @@ export function createGreen({
   const isSevered = (zone: number, other: number) =>
     (blocks[blockCell(zone, other)] | blocks[blockCell(other, zone)]) === 1;
 
-  function routineTurnsInARow(random: Random): number {
-    return logOfRoutine === 0
-      ? NEVER
-      : Math.min(NEVER, Math.log(1 - random.next()) / logOfRoutine) | 0;
-  }
+  const routineTurnsInARow = (episode: number) =>
+    routineRuns.draw(rareStreams[episode], rules.ticks * usersIn[episode]);
 
   function takeRareTurn(episode: number, user: number): void {
     lastRareTick[user] = tick[episode];
@@ -179,7 +173,6 @@ export function createGreen({
     reset(episode: number, rare: Random, routine: Random): void {
       rareStreams[episode] = rare;
       routineStreams[episode] = routine;
-      nextRareTurn[episode] = routineTurnsInARow(rare);
       usersIn[episode] = exposedIn[episode] = 0;
       for (let zone = firstZone(episode); zone < firstZone(episode) + zonesPerEpisode; zone++) {
         for (let user = firstUser(zone); user < firstUser(zone) + userCount[zone]; user++) {
@@ -187,13 +180,14 @@ export function createGreen({
           lastRareTick[user] = exposedPlace[user] = NONE;
         }
       }
+      nextRareTurn[episode] = routineTurnsInARow(episode);
     },
 
     act(): void {
       for (let episode = 0; episode < size; episode++) {
         if (live[episode] === 0) continue;
         let turn = nextRareTurn[episode];
-        for (; turn < usersIn[episode]; turn += 1 + routineTurnsInARow(rareStreams[episode])) {
+        for (; turn < usersIn[episode]; turn += 1 + routineTurnsInARow(episode)) {
           takeRareTurn(episode, users[firstHost(episode) + turn]);
         }
         nextRareTurn[episode] = turn - usersIn[episode];

@@ -3,6 +3,7 @@ export * from "./append-observation.ts";
 export * from "./buffers.ts";
 export * from "./chunk.ts";
 export * from "./contract.ts";
+export * from "./distributions.ts";
 export * from "./errors.ts";
 export * from "./install-root.ts";
 export * from "./json-text.ts";

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { parseSeed, Random, streamWords, WeightTable } from "./index.ts";
+import { Geometric, parseSeed, Random, streamWords, WeightTable } from "./index.ts";
 
 test("the generator is SFC32", () => {
   // The algorithm as published, in exact arithmetic.
@@ -52,4 +52,20 @@ test("a weight table draws in proportion, and never a weight of 0", () => {
       }
     }),
   );
+});
+
+test.each([0, 0.3, 0.99, 0.9995])("runs of failures at odds %d are geometric", (failureOdds) => {
+  const geometric = new Geometric(failureOdds);
+  const random = new Random(streamWords(failureOdds, 0, "test", 1));
+  const runs = Array.from({ length: 40_000 }, () => geometric.draw(random, 1e9));
+  for (const least of [1, 2, 50, 1024, 1025, 3000]) {
+    const share = runs.filter((run) => run >= least).length / runs.length;
+    expect(Math.abs(share - failureOdds ** least)).toBeLessThan(0.01);
+  }
+});
+
+test("a run that never ends is counted only as far as is needed", () => {
+  expect(
+    new Geometric(1).draw(new Random(streamWords(0, 0, "test", 1)), 5000),
+  ).toBeGreaterThanOrEqual(5000);
 });

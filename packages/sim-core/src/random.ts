@@ -51,32 +51,3 @@ export class Random {
     return items[this.below(items.length)];
   }
 }
-
-/** Rows of weights, from each of which an index can be drawn. */
-export class WeightTable {
-  /** For each row, the shares at which the draw passes on to the next index. */
-  private readonly steps: Float64Array;
-  private readonly width: number;
-
-  constructor(rows: readonly (readonly number[])[]) {
-    this.width = Math.max(...rows.map((row) => row.length)) - 1;
-    this.steps = new Float64Array(rows.length * this.width).fill(1);
-    for (const [row, weights] of rows.entries()) {
-      const total = weights.reduce((sum, weight) => sum + weight, 0);
-      let reached = 0;
-      for (const [index, weight] of weights.slice(0, -1).entries()) {
-        reached += weight;
-        this.steps[row * this.width + index] = reached / total;
-      }
-    }
-  }
-
-  draw(row: number, random: Random): number {
-    const { steps, width } = this;
-    const roll = random.next();
-    let index = 0;
-    // Counting, not searching: the processor cannot predict a branch on a random number.
-    for (let step = 0; step < width; step++) index += +(roll >= steps[row * width + step]);
-    return index;
-  }
-}

@@ -3,7 +3,9 @@ import { Type } from "@sinclair/typebox";
 
 export const MANIFEST = "submission.json";
 
-const label = (maxLength: number) => Type.String({ minLength: 1, maxLength });
+const label = (maxLength: number) =>
+  Type.String({ pattern: "\\S", maxLength, description: "it cannot be blank" });
+const tidy = (text = "") => text.trim().normalize();
 
 const manifestSchema = strictObject({
   name: label(100),
@@ -38,9 +40,9 @@ export function parseManifest(bytes: Uint8Array, source: string): Manifest {
     source,
   );
   const common = {
-    name: given.name.normalize(),
-    team: (given.team ?? "").normalize(),
-    technique: (given.technique ?? "").normalize(),
+    name: tidy(given.name),
+    team: tidy(given.team),
+    technique: tidy(given.technique),
     arena: given.arena ?? DEFAULT_ARENA,
     wrappers: given.wrappers ?? [],
   };
