@@ -54,6 +54,13 @@ describe("a module that fails is told the cause, the episode and the tick", () =
     });
   });
 
+  test("an earlier chunk's memory does not count", async () => {
+    const folder = moduleBundle(acting("table[tick] = 1", "const table = new Array(3e6).fill(0);"));
+    expect(await run(folder, { episodes: 600, workers: 1, limits })).toMatchObject({
+      status: "ok",
+    });
+  });
+
   test("one huge line of output is a flood too", async () => {
     expect((await run(failing("console.log('x'.repeat(1e6))"), { limits })).message).toMatch(
       /printed over 64 KB/,

@@ -21,6 +21,7 @@ export function moduleLaunch({ memoryMb }: Limits): Launch {
       isStable ? "--permission" : "--experimental-permission",
       `--allow-fs-read=${host}`,
       "--no-warnings",
+      "--expose-gc",
       // Above the limit, so that we stop it, and learn where it was, before V8 aborts it.
       `--max-old-space-size=${Math.ceil(2 * memoryMb)}`,
       "--max-semi-space-size=4",

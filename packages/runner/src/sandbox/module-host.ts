@@ -44,10 +44,18 @@ function readFile(name: string): Uint8Array {
 }
 
 /** Array buffers count in full here, even the pages that the system has yet to hand over. */
-function isOverMemory(): boolean {
+function bytesInUse(): number {
   const { used_heap_size, external_memory } = getHeapStatistics();
-  return used_heap_size + external_memory > memoryLimit;
+  return used_heap_size + external_memory;
 }
+
+/** Garbage is not held against an agent. It takes a second collection to count freed array buffers. */
+function holdsOver(bytes: number): boolean {
+  for (let pass = 0; pass < 2 && bytesInUse() > bytes; pass++) gc?.();
+  return bytesInUse() > bytes;
+}
+
+const isOverMemory = () => holdsOver(memoryLimit);
 
 /** Creates a chunk's agents, and returns what plays one tick. */
 function begin(payload: Buffer): (type: Frame, payload: Buffer) => void {
@@ -102,7 +110,9 @@ function serve(): void {
     const { type, payload } = frame;
     if (type === Frame.Observe || type === Frame.Changes) playTick?.(type, payload);
     else if (type === Frame.Begin) {
-      playTick = undefined; // The last chunk's agents must not count towards this one's memory.
+      // The last chunk's agents must not count towards this one's memory, or workers would matter.
+      playTick = undefined;
+      holdsOver(memoryLimit / 8);
       playTick = begin(payload);
     } else if (type === Frame.Hello) hello = harden(JSON.parse(payload.toString()));
     else if (type === Frame.Module) code = payload.toString();
