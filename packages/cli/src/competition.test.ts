@@ -137,7 +137,7 @@ test("names stay text in a terminal, a spreadsheet and Markdown", async () => {
   const { redoubt } = workspace();
   const names = {
     name: "=cmd|' /C calc'!A0",
-    team: "\u001b[31m<b>a|b</b>\n",
+    team: "\u001b[31m<b>a|b</b>\nc",
     technique: " @SUM(1);=2",
   };
   await redoubt("evaluate --episodes 3 sleep", moduleBundle(acting(""), names));
