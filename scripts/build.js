@@ -18,6 +18,7 @@ const builds = await Promise.all([
       cli: "packages/cli/src/main.ts",
       index: "packages/library/src/index.ts",
       "chunk-worker": "packages/runner/src/chunk-worker.ts",
+      "shard-worker": "packages/trainer/src/ppo/shard-worker.ts",
     },
   }),
   // One file, since the sandbox may read no other.

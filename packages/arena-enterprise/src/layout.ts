@@ -67,6 +67,7 @@ export function describeAgent(view: View): AgentSpec<Layout> {
   const actions = view.actions.map((action) => describeAction(rules, action));
   const labels = actions.map(labelOf);
   const size = actions.length;
+  const sleep = labels.indexOf(VERBS.sleep);
   return {
     name: `blue_agent_${view.defender}`,
     observation: { type: "uint8", shape, fields },
@@ -77,6 +78,7 @@ export function describeAgent(view: View): AgentSpec<Layout> {
       maskedLabels: labels.map((label, index) =>
         actions[index].isPadding ? label : `[Invalid] ${label}`,
       ),
+      timing: { durations: actions.map(({ duration }) => duration), wait: sleep },
       mask: { length: size, parts: { action: { offset: 0, shape: [size] } }, fixed: true },
     },
     messageBits: MESSAGE_BITS,
@@ -86,7 +88,7 @@ export function describeAgent(view: View): AgentSpec<Layout> {
       hosts: describeHosts(view, fields, labels),
       zones: view.zones.flatMap((zone) => (zone === null ? [] : rules.zones[zone].name)),
       allZones: rules.zones.map(({ name }) => name),
-      sleep: labels.indexOf(VERBS.sleep),
+      sleep,
     },
   };
 }

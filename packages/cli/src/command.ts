@@ -5,6 +5,7 @@ export enum Exit {
   /** A submission or a check failed. */
   Failed = 1,
   BadInput = 2,
+  Interrupted = 130,
 }
 
 /** Describes a subcommand, and returns what adds it to the parser. */
@@ -25,3 +26,15 @@ export const BUNDLE = {
   demandOption: true,
   describe: "A shipped name, a folder or a zip",
 } as const;
+
+/** Ctrl-C asks the command to finish in good order. Pressed again later, it ends it at once. */
+export function stopSignal(): AbortSignal {
+  const controller = new AbortController();
+  const stop = () => {
+    controller.abort();
+    // Under npm, one press arrives twice.
+    setTimeout(() => process.off("SIGINT", stop).off("SIGTERM", stop), 1000).unref();
+  };
+  process.on("SIGINT", stop).on("SIGTERM", stop);
+  return controller.signal;
+}

@@ -11,6 +11,7 @@ import { leaderboard } from "./commands/leaderboard.ts";
 import { pack } from "./commands/pack.ts";
 import { simulate } from "./commands/simulate.ts";
 import { submit } from "./commands/submit.ts";
+import { train } from "./commands/train.ts";
 import { validate } from "./commands/validate.ts";
 import { once } from "./options.ts";
 import { printable, printJson } from "./print/text.ts";
@@ -27,15 +28,15 @@ const parser = yargs(args)
   .strict()
   .recommendCommands()
   .demandCommand(1, "give a command")
-  .check((flags) => {
+  // Before any flag is turned into a list of its own.
+  .middleware((flags) => {
     for (const [flag, value] of Object.entries(flags))
       if (flag !== "_" && flag !== "bundles") once(flag, value);
-    return true;
-  })
+  }, true)
   .fail((message, error) => {
     throw message ? new InputError(`${message.replace(/\s+/g, " ")}; see --help`) : error;
   });
-for (const add of [evaluate, leaderboard, compare, init, validate, pack, submit, simulate])
+for (const add of [evaluate, leaderboard, compare, init, validate, pack, submit, train, simulate])
   add(parser);
 
 // A reader such as `head` may hang up early.

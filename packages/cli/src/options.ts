@@ -1,6 +1,6 @@
 import type { PlayOptions, TrialChoice } from "@redoubt/league";
 import { DEFAULT_LIMITS, type Limits } from "@redoubt/runner";
-import { parseSeed } from "@redoubt/sim-core";
+import { InputError, parseSeed } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
 import type { InferredOptionTypes, Options } from "yargs";
 import { progressBar } from "./print/progress.ts";
@@ -10,18 +10,25 @@ export const text = (describe: string, defaultDescription?: string) =>
 
 /** yargs makes a list of a flag that is repeated. */
 export function once<Value>(flag: string, value: Value): Value {
-  if (Array.isArray(value)) throw new Error(`--${flag} is given twice`);
+  if (Array.isArray(value)) throw new InputError(`--${flag} is given twice`);
   return value;
 }
 
 /** yargs would turn a mistyped number into NaN, and lose what was typed. */
 export function number(flag: string, describe: string, defaultValue?: number | string) {
   const coerce = (typed: string) => {
-    if (/^-?(\d+\.?\d*|\.\d+)(e\d+)?$/i.test(once(flag, typed))) return Number(typed);
+    if (/^-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(typed)) return Number(typed);
     throw new Error(`--${flag} takes a number, not "${typed}"`);
   };
   return { ...text(describe, defaultValue?.toString()), coerce };
 }
+
+/** Items with commas between. */
+export const list = (typed: string) =>
+  typed
+    .split(",")
+    .map((item) => item.trim())
+    .filter(Boolean);
 
 export const json = {
   json: { type: "boolean", describe: "Write only JSON to standard output" },
@@ -42,7 +49,7 @@ export function trialOptions(defaultEpisodes?: number) {
     episodes: { ...number("episodes", "How many episodes", defaultEpisodes), alias: "max-eps" },
     seed: {
       ...text("A number or any text", "0"),
-      coerce: (typed: string) => parseSeed(once("seed", typed)),
+      coerce: parseSeed,
     },
   };
 }

@@ -1,7 +1,10 @@
 import { Match } from "@redoubt/arenas";
 import { type Batch, type Chunk, playChunk, type ScenarioDocument } from "@redoubt/sim-core";
 import type { Limits } from "./limits.ts";
-import { type Program, RemoteTeam, TeamFailure } from "./sandbox/remote-team.ts";
+import type { Program } from "./program.ts";
+import { RemoteTeam } from "./sandbox/remote-team.ts";
+import { scoredPolicy } from "./scored-policy.ts";
+import { type ScoredTeam, TeamFailure } from "./scored-team.ts";
 
 /** All that a thread needs to play a run's chunks. Plain data. */
 export interface Job {
@@ -20,7 +23,7 @@ export type ChunkResult = { log: string } & (
 
 /** Plays one job's chunks, one at a time, with one simulator. */
 export class ChunkPlayer {
-  private team: RemoteTeam | null = null;
+  private team: ScoredTeam | null = null;
 
   static async open(job: Job): Promise<ChunkPlayer> {
     const match = await Match.open(job.scenario, job.red);
@@ -34,12 +37,14 @@ export class ChunkPlayer {
 
   async play(chunk: Chunk): Promise<ChunkResult> {
     const { program, limits } = this.job;
-    this.team ??= new RemoteTeam(this.batch, program, limits);
+    this.team ??=
+      "policy" in program
+        ? await scoredPolicy(this.batch, program.policy, limits)
+        : new RemoteTeam(this.batch, program, limits);
     const { team } = this;
     try {
       const figures = await playChunk(this.batch, team, chunk);
-      // A module can be run afresh in the same process. Nothing but a new process resets a program.
-      if (!program.module) await this.close();
+      if (!team.isReusable) await this.close();
       return { figures, log: team.takeLog() };
     } catch (error) {
       await this.close();

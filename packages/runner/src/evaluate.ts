@@ -1,14 +1,15 @@
 import { availableParallelism } from "node:os";
 import type { Match } from "@redoubt/arenas";
-import { type Chunk, checkWholeNumber, InputError, type Seed } from "@redoubt/sim-core";
+import { type Chunk, checkWholeNumber, InputError, inField, type Seed } from "@redoubt/sim-core";
 import type { Bundle } from "./bundle/bundle.ts";
 import { MANIFEST } from "./bundle/manifest.ts";
 import type { ChunkResult } from "./chunk-player.ts";
-import { type Failure, failureOf, SubmissionError } from "./failure.ts";
+import { type Failure, failureOf, invalidUnless, SubmissionError } from "./failure.ts";
 import { playChunks } from "./lanes.ts";
 import { DEFAULT_LIMITS, type Limits, MAX_LOG_CHARACTERS, MIN_LIMITS } from "./limits.ts";
 import { type PreparedProgram, prepareProgram } from "./program.ts";
 import type { CommandOptions } from "./sandbox/command-launch.ts";
+import { checkPolicyFits } from "./scored-policy.ts";
 import { type Success, Tally } from "./tally.ts";
 
 /** Whatever the number of workers, since a module starts each chunk afresh. */
@@ -77,13 +78,7 @@ export function checkFit({ manifest }: Bundle, match: Match): void {
     const problem = `is "${manifest.arena}", but ${match.scenario.name} is a scenario of "${match.arena.name}"`;
     throw new SubmissionError("invalid", `${MANIFEST}: arena: ${problem}`);
   }
-  try {
-    match.namedWrappers(manifest.wrappers);
-  } catch (error) {
-    throw error instanceof InputError
-      ? new SubmissionError("invalid", `${MANIFEST}: wrappers: ${error.message}`)
-      : error;
-  }
+  invalidUnless(() => inField(MANIFEST, "wrappers", () => match.namedWrappers(manifest.wrappers)));
 }
 
 async function play(
@@ -105,6 +100,7 @@ async function play(
 
   const { program, locate, dispose } = await prepareProgram(bundle, limits, options);
   try {
+    if ("policy" in program) checkPolicyFits(program.policy, batch.spec);
     const job = {
       scenario: match.scenario,
       red: match.opponent.name,

@@ -1,3 +1,5 @@
+import { InputError } from "@redoubt/sim-core";
+
 export type FailureStatus = "invalid" | "error" | "timeout" | "memory";
 
 export interface Failure {
@@ -21,4 +23,13 @@ export class SubmissionError extends Error {
 export function failureOf(error: unknown): Failure {
   if (error instanceof SubmissionError) return { status: error.status, message: error.message };
   throw error;
+}
+
+/** Runs a check of a bundle's contents, in which bad input makes the submission `invalid`. */
+export function invalidUnless<Value>(check: () => Value): Value {
+  try {
+    return check();
+  } catch (error) {
+    throw error instanceof InputError ? new SubmissionError("invalid", error.message) : error;
+  }
 }

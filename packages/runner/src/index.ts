@@ -1,5 +1,5 @@
 export * from "./bundle/bundle.ts";
-export type { Files } from "./bundle/files.ts";
+export { type Files, MAX_BUNDLE_BYTES } from "./bundle/files.ts";
 export { MANIFEST, type Manifest } from "./bundle/manifest.ts";
 export * from "./evaluate.ts";
 export * from "./failure.ts";

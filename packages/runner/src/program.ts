@@ -1,9 +1,14 @@
+import type { Policy } from "@redoubt/policy";
 import type { Bundle } from "./bundle/bundle.ts";
 import { compileModule } from "./bundle/compile.ts";
 import type { Limits } from "./limits.ts";
 import { type CommandOptions, commandLaunch } from "./sandbox/command-launch.ts";
 import { moduleLaunch } from "./sandbox/launch.ts";
-import type { Program } from "./sandbox/remote-team.ts";
+import type { SandboxedProgram } from "./sandbox/remote-team.ts";
+import { readPolicy } from "./scored-policy.ts";
+
+/** A submission, ready to start. Plain data. */
+export type Program = SandboxedProgram | { policy: Policy };
 
 export interface PreparedProgram {
   program: Program;
@@ -18,6 +23,13 @@ export async function prepareProgram(
   limits: Limits,
   options: CommandOptions,
 ): Promise<PreparedProgram> {
+  if ("policy" in manifest) {
+    return {
+      program: { policy: readPolicy(files, manifest.policy) },
+      locate: () => [],
+      dispose() {},
+    };
+  }
   if ("command" in manifest) {
     const { launch, dispose } = commandLaunch(manifest.command, files, options);
     return { program: { launch }, locate: () => [], dispose };
@@ -30,9 +42,10 @@ export async function prepareProgram(
   };
 }
 
-/** Throws a `SubmissionError` if the bundle's module does not compile. None of its code is run. */
+/** Throws a `SubmissionError` if the bundle's module or policy does not load. None of its code is run. */
 export async function checkBuilds({ manifest, files }: Bundle): Promise<void> {
   if ("entry" in manifest) await compileModule(files, manifest.entry);
+  if ("policy" in manifest) readPolicy(files, manifest.policy);
 }
 
 /** Throws an `InputError` if this machine lacks what the bundle needs, such as bubblewrap. */

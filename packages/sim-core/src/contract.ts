@@ -26,6 +26,8 @@ export interface ActionSpec {
   labels: string[];
   /** What each action is called in an episode whose mask rules it out from the start. */
   maskedLabels?: string[];
+  /** If actions take time: the ticks that each one takes, and the action to submit meanwhile. */
+  timing?: { durations: number[]; wait: number };
   mask: {
     length: number;
     parts: Record<string, { offset: number; shape: number[] }>;

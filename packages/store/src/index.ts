@@ -1,2 +1,3 @@
 export type * from "./records.ts";
 export { Store } from "./store.ts";
+export type * from "./trainings.ts";

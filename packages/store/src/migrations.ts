@@ -64,4 +64,22 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (run, episode)
   ) STRICT, WITHOUT ROWID;
   `,
+  `
+  CREATE TABLE trainings (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    backend TEXT NOT NULL,
+    recipe TEXT NOT NULL, -- JSON
+    status TEXT NOT NULL,
+    started_at TEXT NOT NULL,
+    updated_at TEXT NOT NULL
+  ) STRICT;
+
+  CREATE TABLE training_metrics (
+    training TEXT NOT NULL REFERENCES trainings,
+    number INTEGER NOT NULL, -- of the update
+    metrics TEXT NOT NULL, -- JSON
+    PRIMARY KEY (training, number)
+  ) STRICT;
+  `,
 ];

@@ -6,6 +6,7 @@ import { saveBundle } from "./bundles.ts";
 import { openDatabase } from "./database.ts";
 import type { StoredBundle, StoredRun, StoredTrial } from "./records.ts";
 import { RunDraft } from "./run-draft.ts";
+import { Trainings } from "./trainings.ts";
 
 /** A record as SQLite returns it, with some of its fields still encoded. */
 type Row<Record, Encoded> = Omit<Record, keyof Encoded> & Encoded;
@@ -16,6 +17,7 @@ const SELECT_TRIALS = `
   FROM trials JOIN scenarios ON scenarios.hash = scenario`;
 
 export class Store {
+  readonly trainings: Trainings;
   private readonly db: Database;
 
   /** Without `create`, a missing file reads as an empty store, and none is made. */
@@ -23,6 +25,7 @@ export class Store {
     // SQLite takes an empty name for a database that vanishes on closing.
     if (path.trim() === "") throw new InputError("--db needs the path of a database");
     this.db = openDatabase(create || existsSync(path) ? path : ":memory:");
+    this.trainings = new Trainings(this.db);
   }
 
   close(): void {

@@ -1,7 +1,7 @@
 import { openTrial } from "@redoubt/league";
 import { serveSimulator } from "@redoubt/runner";
 import { command, Exit } from "../command.ts";
-import { gameOptions, number, text } from "../options.ts";
+import { gameOptions, list, number, text } from "../options.ts";
 
 export const simulate = command(
   "simulate",
@@ -15,7 +15,7 @@ export const simulate = command(
   async ({ scenario, red, wrappers, size = 1 }) => {
     const { match } = await openTrial({ scenario, red });
     await serveSimulator(
-      match.createBatch(size, wrappers?.split(",")),
+      match.createBatch(size, list(wrappers ?? "")),
       process.stdin,
       process.stdout,
     );

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { InputError, installedPath, messageOf, unknownName } from "@redoubt/sim-core";
+import { fieldError, InputError, installedPath, messageOf, unknownName } from "@redoubt/sim-core";
 import { SubmissionError } from "../failure.ts";
 import { bundlePath, type Files } from "./files.ts";
 import { readFolder } from "./folder.ts";
@@ -52,16 +52,23 @@ export async function zipBundle({ files }: Bundle): Promise<Buffer> {
 const noManifest = (source: string) =>
   new InputError(`${source}: has no ${MANIFEST} at its top; "redoubt init" writes an example`);
 
-export function bundleOf(unsorted: Files, source: string): Bundle {
-  const files = new Map([...unsorted].sort(([a], [b]) => (a < b ? -1 : 1)));
-  const bytes = files.get(MANIFEST);
+export function bundleOf(found: Files, source: string): Bundle {
+  const bytes = found.get(MANIFEST);
   if (bytes === undefined) throw noManifest(source);
   const manifest = parseManifest(bytes, `${source}/${MANIFEST}`);
-  if ("entry" in manifest && !files.has(bundlePath(manifest.entry))) {
-    throw new InputError(
-      `${source}/${MANIFEST}: entry: ${manifest.entry} is not a file of the bundle; correct the name`,
-    );
-  }
+  const checkNamed = (key: string, name: string) => {
+    if (found.has(bundlePath(name))) return bundlePath(name);
+    const problem = `${name} is not a file of the bundle; correct the name`;
+    throw fieldError(`${source}/${MANIFEST}`, key, problem);
+  };
+  if ("entry" in manifest) checkNamed("entry", manifest.entry);
+  // Training leaves its checkpoint and metrics beside a policy, which can read neither.
+  const only = "policy" in manifest ? [MANIFEST, checkNamed("policy", manifest.policy)] : null;
+  const files = new Map(
+    [...found]
+      .filter(([name]) => only?.includes(name) ?? true)
+      .sort(([a], [b]) => (a < b ? -1 : 1)),
+  );
   const hash = createHash("sha256");
   for (const [name, contents] of files)
     hash.update(`${name}\0${contents.length}\0`).update(contents);

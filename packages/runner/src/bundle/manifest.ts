@@ -14,6 +14,7 @@ const manifestSchema = strictObject({
   arena: Type.Optional(label(100)),
   wrappers: Type.Optional(Type.Array(label(100), { maxItems: 20 })),
   entry: Type.Optional(label(1000)),
+  policy: Type.Optional(label(1000)),
   command: Type.Optional(
     Type.Array(
       Type.String({ pattern: "^[^\\u0000]*$", description: "leave out the NUL character" }),
@@ -31,10 +32,10 @@ export type Manifest = {
   technique: string;
   arena: string;
   wrappers: string[];
-} & ({ entry: string } | { command: string[] });
+} & ({ entry: string } | { policy: string } | { command: string[] });
 
 export function parseManifest(bytes: Uint8Array, source: string): Manifest {
-  const { entry, command, ...given } = checkSchema(
+  const { entry, policy, command, ...given } = checkSchema(
     manifestSchema,
     parseJson(bytes, source),
     source,
@@ -46,7 +47,10 @@ export function parseManifest(bytes: Uint8Array, source: string): Manifest {
     arena: given.arena ?? DEFAULT_ARENA,
     wrappers: given.wrappers ?? [],
   };
-  if (entry !== undefined && command === undefined) return { ...common, entry };
-  if (command !== undefined && entry === undefined) return { ...common, command };
-  throw fieldError(source, "", 'give exactly one of "entry" and "command"');
+  const kinds = [entry && { entry }, policy && { policy }, command && { command }];
+  const [kind, ...others] = kinds.filter((kind) => typeof kind === "object");
+  if (kind === undefined || others.length > 0) {
+    throw fieldError(source, "", 'give exactly one of "entry", "policy" and "command"');
+  }
+  return { ...common, ...kind };
 }

@@ -1,11 +1,4 @@
-import {
-  type Batch,
-  bytesOf,
-  type Changes,
-  checkIndex,
-  messageOf,
-  type Team,
-} from "@redoubt/sim-core";
+import { type Batch, bytesOf, type Changes, checkIndex, messageOf } from "@redoubt/sim-core";
 import type { Files } from "../bundle/files.ts";
 import type { Failure } from "../failure.ts";
 import { type Limits, MAX_LOG_CHARACTERS } from "../limits.ts";
@@ -18,6 +11,7 @@ import {
   PROTOCOL_VERSION,
 } from "../protocol/frames.ts";
 import { type ChunkPackets, chunkPackets, firstRows } from "../protocol/packets.ts";
+import { type ScoredTeam, TeamFailure } from "../scored-team.ts";
 import { AgentProcess } from "./agent-process.ts";
 import type { Launch } from "./launch.ts";
 import { memoryFailure, Watchdog } from "./watchdog.ts";
@@ -25,22 +19,10 @@ import { memoryFailure, Watchdog } from "./watchdog.ts";
 /** How long an interrupted process gets to say where it was. */
 const REPORT_MILLISECONDS = 500;
 
-/** A submission, ready to start. */
-export interface Program {
+export interface SandboxedProgram {
   launch: Launch;
   /** For a module: its script, and the files that it may read. */
   module?: { code: Uint8Array; files: Files };
-}
-
-/** A failure, and where in the chunk it came. `tick` is null before the first. */
-export class TeamFailure extends Error {
-  constructor(
-    readonly failure: Failure,
-    readonly report: Omit<FailureReport, "message">,
-    readonly tick: number | null,
-  ) {
-    super(failure.message);
-  }
 }
 
 interface Member {
@@ -51,7 +33,9 @@ interface Member {
 }
 
 /** A submission's agents in child processes: one for a module, and one for each agent for a command. */
-export class RemoteTeam implements Team {
+export class RemoteTeam implements ScoredTeam {
+  /** A module can be run afresh in the same process. Nothing but a new process resets a program. */
+  readonly isReusable: boolean;
   private readonly members: Member[];
   private readonly watchdog: Watchdog;
   private readonly changes: Changes | undefined;
@@ -65,9 +49,10 @@ export class RemoteTeam implements Team {
 
   constructor(
     private readonly batch: Batch,
-    { launch, module }: Program,
+    { launch, module }: SandboxedProgram,
     private readonly limits: Limits,
   ) {
+    this.isReusable = module !== undefined;
     const hasFixedMasks = batch.spec.agents.every(({ action }) => action.mask.fixed);
     this.changes = module && hasFixedMasks ? batch.changes : undefined;
     const everyone = batch.agents.map((_, seat) => seat);
@@ -117,7 +102,6 @@ export class RemoteTeam implements Team {
     return this.replies();
   }
 
-  /** Call after each chunk. Returns what the agents printed during it. */
   takeLog(): string {
     const { log } = this;
     this.watchdog.rest();

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { Match } from "@redoubt/arenas";
-import { readScenario } from "@redoubt/sim-core";
+import { installedPath, readScenario } from "@redoubt/sim-core";
 import { folderWith } from "@redoubt/sim-core/testing/folders";
 import { evaluate, readBundle } from "../index.ts";
 
@@ -39,6 +39,13 @@ export const PYTHON = process.env.REDOUBT_TEST_PYTHON ?? "python3";
 const NEEDS = {
   bubblewrap: () => works("bwrap", "--unshare-all", "--ro-bind", "/", "/", "true"),
   python: () => works(PYTHON, "-c", "import numpy, gymnasium"),
+  "native backend": () =>
+    works(
+      process.execPath,
+      "-e",
+      "module.constructor.createRequire(process.argv[1])('@tensorflow/tfjs-node')",
+      installedPath(".native/"),
+    ),
   linux: () => process.platform === "linux",
 };
 

@@ -1,0 +1,46 @@
+import { type ArraySpec, type EnvironmentSpec, InputError, lengthOf } from "@redoubt/sim-core";
+import { MASKED } from "../decisions.ts";
+import type { Encoder } from "./encoder.ts";
+
+/** One row: the whole observation, with a choice for each action. It remembers nothing. */
+export function flatEncoder({ agents }: EnvironmentSpec): Encoder {
+  const inputs = lengthOf(agents[0].observation);
+  const [choices] = agents[0].action.sizes;
+  for (const { observation, action } of agents) {
+    if (lengthOf(observation) !== inputs || action.sizes[0] !== choices) {
+      throw new InputError(
+        "the flat network needs agents of one size; add the wrapper aligned-padding or padding",
+      );
+    }
+  }
+  const scalesOf = new Map(agents.map((agent) => [agent, unitScales(agent.observation)]));
+
+  return {
+    inputs,
+    choices,
+    perceive(agent, observation, mask) {
+      const scales = scalesOf.get(agent) as Float32Array;
+      return {
+        describe(into) {
+          const row = into.add(1);
+          const { features, actions } = into;
+          for (let cell = 0; cell < inputs; cell++) {
+            features[row * inputs + cell] = observation[cell] * scales[cell];
+          }
+          for (let action = 0; action < choices; action++) {
+            actions[row * choices + action] = mask[action] === 1 ? action : MASKED;
+          }
+        },
+      };
+    },
+  };
+}
+
+/** What brings each cell within -1 to 1. */
+function unitScales(observation: ArraySpec): Float32Array {
+  const scales = new Float32Array(lengthOf(observation)).fill(1);
+  for (const { offset, length, high, low = 0 } of Object.values(observation.fields)) {
+    scales.fill(1 / Math.max(1, high, -low), offset, offset + length);
+  }
+  return scales;
+}

@@ -1,0 +1,4 @@
+export * from "./metrics.ts";
+export * from "./recipe.ts";
+export * from "./run.ts";
+export * from "./train.ts";

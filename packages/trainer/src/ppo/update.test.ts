@@ -1,0 +1,104 @@
+import { initialPerceptron, NotANumberError, useBackend } from "@redoubt/policy";
+import { allocateTeam, packFields, Random, streamWords } from "@redoubt/sim-core";
+import { DEFAULT_SETTINGS } from "../recipe.ts";
+import { Adam, initialAdam } from "./adam.ts";
+import { createShard } from "./shard.ts";
+import { ppoUpdate } from "./update.ts";
+
+/** Another arena altogether: a cue shows one of 3 doors, and that door pays 1, but a tick later. */
+function doors(size) {
+  const agent = {
+    name: "player",
+    observation: { type: "float32", ...packFields([{ name: "cue", length: 3, high: 7 }]) },
+    action: { type: "discrete", sizes: [3], mask: { length: 3, fixed: true } },
+  };
+  const { agents, observations, masks, actions } = allocateTeam([agent], size);
+  const [live, rewards, scores, ticks, owed] = Array.from(
+    { length: 5 },
+    () => new Float64Array(size),
+  );
+  const streams = [];
+  const cue = (slot) =>
+    observations.fill(0, 3 * slot, 3 * slot + 3).set([7], 3 * slot + streams[slot].below(3));
+  masks.fill(1);
+  return {
+    spec: { agents: [agent], maxSteps: 11, figures: ["score"] },
+    ...{ size, agents, live, rewards },
+    reset(slot, seed, episode) {
+      streams[slot] = new Random(streamWords(seed, episode, "doors", 1));
+      scores[slot] = ticks[slot] = owed[slot] = 0;
+      live[slot] = 1;
+      cue(slot);
+    },
+    step() {
+      for (let slot = 0; slot < size; slot++) {
+        if (!live[slot]) continue;
+        scores[slot] += rewards[slot] = owed[slot];
+        owed[slot] = observations[3 * slot + actions[slot]] / 7;
+        live[slot] = +(++ticks[slot] < 11);
+        cue(slot);
+      }
+    },
+    readFigures: (slot, into) => into.set([scores[slot]]),
+    ownReward: (slot) => rewards[slot],
+  };
+}
+
+async function trainDoors(updates, changes = {}) {
+  const tf = await useBackend("wasm");
+  const settings = {
+    ...DEFAULT_SETTINGS.flat,
+    episodesPerUpdate: 31,
+    minibatches: 4,
+    learningRate: 0.02,
+    ...changes,
+  };
+  const shards = [0, 1].map(() =>
+    createShard(tf, [{ metric: "score", createBatch: doors }], 16, settings),
+  );
+  const perceptron = initialPerceptron([3, 8, 4], new Random(streamWords(0, 0, "", 1)));
+  let learner = {
+    policy: { network: "flat", ...perceptron },
+    adam: initialAdam(perceptron.parameters.length),
+    updates: 0,
+  };
+  const reports = [];
+  for (let update = 0; update < updates; update++) {
+    const result = await ppoUpdate(tf, { shards, courses: 1 }, settings, learner, update / updates);
+    learner = result.learner;
+    reports.push({ ...result.report, tensors: tf.memory().numTensors });
+  }
+  return reports;
+}
+
+test("learns a tiny task through the contract alone, and leaks no tensor", async () => {
+  const reports = await trainDoors(50);
+  expect(reports[0]).toMatchObject({ steps: 31 * 11, learningRate: 0.02 });
+  expect(reports[0].score).toBeLessThan(4.5);
+  expect(reports.at(-1).score).toBeGreaterThan(9.5);
+  expect(reports[25].learningRate).toBeCloseTo(0.01, 9);
+  expect(reports.at(-1).tensors).toBe(reports[0].tensors);
+});
+
+test("before any step, training finds the odds that play gave", async () => {
+  const [report] = await trainDoors(1, { minibatches: 1 });
+  expect(report).toMatchObject({ approxKl: 0, clipFraction: 0 });
+});
+
+test("a loss that turns NaN is thrown", async () => {
+  await expect(trainDoors(3, { rewardScale: 1e300 })).rejects.toThrow(NotANumberError);
+});
+
+test("gradients are averaged, and cut to the longest norm", async () => {
+  const firstMoment = async (maxNorm) => {
+    const adam = new Adam(await useBackend("wasm"), new Float32Array(2), 0.1, maxNorm);
+    await adam.restore(initialAdam(2));
+    expect([...adam.step([Float32Array.of(6, 0), Float32Array.of(0, -8)])]).toEqual([
+      expect.closeTo(-0.1, 4),
+      expect.closeTo(0.1, 4),
+    ]);
+    return [...(await adam.save()).moments[0]];
+  };
+  expect(await firstMoment(100)).toEqual([expect.closeTo(0.3, 6), expect.closeTo(-0.4, 6)]);
+  expect(await firstMoment(1)).toEqual([expect.closeTo(0.06, 6), expect.closeTo(-0.08, 6)]);
+});

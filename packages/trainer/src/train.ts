@@ -1,0 +1,179 @@
+import { availableParallelism } from "node:os";
+import { type Backend, NotANumberError, useBackend } from "@redoubt/policy";
+import { evaluate, MAX_WORKERS, meanOf } from "@redoubt/runner";
+import { checkWholeNumber, seedText } from "@redoubt/sim-core";
+import type { Store, TrainingStatus } from "@redoubt/store";
+import type { Checkpoint } from "./checkpoint.ts";
+import type { Metrics } from "./metrics.ts";
+import { type ShardThreads, startShards } from "./ppo/shard-threads.ts";
+import { ppoUpdate } from "./ppo/update.ts";
+import type { Run } from "./run.ts";
+
+export interface TrainOptions {
+  /** The native one if it loads, by default. */
+  backend?: Backend;
+  /** All cores by default. */
+  workers?: number;
+  /** Ends the run after the update under way. */
+  signal?: AbortSignal;
+  onStart?(setup: { backend: Backend; workers: number; earlier: Metrics[] }): void;
+  onUpdate?(row: Metrics, progress: { spent: number; best?: number }): void;
+}
+
+/** What `redoubt train --json` prints. */
+export interface Trained {
+  status: Exclude<TrainingStatus, "running" | "failed">;
+  out: string;
+  backend: Backend;
+  updates: number;
+  steps: number;
+  seconds: number;
+  /** The policy in the bundle: its evaluation, and how many steps it was trained for. */
+  best?: { evaluation: number; steps: number };
+}
+
+const CHECKPOINT_SECONDS = 5;
+/** With fewer, a thread spends its time on calls to TensorFlow rather than in them. */
+const MIN_EPISODES_PER_THREAD = 4;
+
+export async function train(run: Run, store: Store, options: TrainOptions = {}): Promise<Trained> {
+  const { folder, start } = run;
+  const { workers = availableParallelism() } = options;
+  checkWholeNumber("workers", workers, 1, MAX_WORKERS);
+  const started = performance.now();
+  const most = Math.ceil(start.plan.recipe.episodesPerUpdate / MIN_EPISODES_PER_THREAD);
+  const threads = await startShards(start.plan, Math.min(workers, most), options.backend);
+  try {
+    if (!run.isResumed) folder.clear();
+    folder.save(start);
+    const { name } = folder.bundleOf(start.plan, start.learner.policy).manifest;
+    const log = store.trainings.open(
+      { id: start.id, name, backend: threads.backend, recipe: start.plan.recipe },
+      start.learner.updates,
+    );
+    const writeFiles = folder.openMetrics(start);
+    options.onStart?.({
+      backend: threads.backend,
+      workers: threads.shards.length,
+      earlier: store.trainings.metricsOf(start.id) as Metrics[],
+    });
+
+    let outcome: TrainingStatus = "failed";
+    try {
+      const { status, last } = await learn(run, threads, {
+        ...options,
+        clock: () => start.seconds + (performance.now() - started) / 1000,
+        onUpdate(row, progress) {
+          writeFiles(row);
+          log.add(row);
+          options.onUpdate?.(row, progress);
+        },
+      });
+      folder.save(last);
+      outcome = status;
+      const { learner, steps, seconds, best } = last;
+      return {
+        status,
+        out: folder.path,
+        backend: threads.backend,
+        updates: learner.updates,
+        steps,
+        seconds,
+        best: best && { evaluation: best.evaluation, steps: best.steps },
+      };
+    } finally {
+      log.end(outcome);
+    }
+  } finally {
+    await threads.close();
+  }
+}
+
+/** Updates until the budget is spent, and returns the last checkpoint that was sound. */
+async function learn(
+  run: Run,
+  { shards }: ShardThreads,
+  { clock, signal, workers, onUpdate }: TrainOptions & { clock(): number },
+): Promise<{ status: Trained["status"]; last: Checkpoint }> {
+  const { recipe } = run.start.plan;
+  const tf = await useBackend("wasm");
+  const classroom = { shards, courses: run.matches.length };
+  let last = run.start;
+  let savedAt = clock();
+  // Leaves time for the last evaluation, by how long the one before took.
+  let reserve = 0;
+  const spentBy = ({ steps, seconds }: Checkpoint) =>
+    Math.min(
+      1,
+      recipe.minutes ? (seconds + reserve) / (60 * recipe.minutes) : steps / (recipe.steps ?? 1),
+    );
+
+  try {
+    while (spentBy(last) < 1) {
+      if (signal?.aborted) return { status: "interrupted", last };
+      const { learner, report } = await ppoUpdate(
+        tf,
+        classroom,
+        recipe,
+        last.learner,
+        spentBy(last),
+      );
+      let next = { ...last, learner, steps: last.steps + report.steps, seconds: clock() };
+      const isLast = spentBy(next) === 1;
+
+      let evaluation: number | undefined;
+      if (isLast || learner.updates % recipe.evaluateEvery === 0) {
+        evaluation = await evaluatePolicy(run, next, workers);
+        reserve = clock() - next.seconds;
+        next = { ...next, seconds: clock(), best: better(run, next, evaluation) };
+      }
+      const row = {
+        ...report,
+        update: learner.updates,
+        steps: next.steps,
+        episodes: learner.updates * recipe.episodesPerUpdate,
+        seconds: next.seconds,
+        evaluation,
+        stepsPerSecond: Math.round(next.steps / next.seconds),
+        memoryMb: Math.round(process.memoryUsage.rss() / 2 ** 20),
+      };
+      last = next;
+      onUpdate?.(row, { spent: spentBy(last), best: last.best?.evaluation });
+      if (isLast) break;
+      if (evaluation !== undefined || clock() - savedAt > CHECKPOINT_SECONDS) {
+        run.folder.save(last);
+        savedAt = clock();
+      }
+    }
+    return { status: "done", last };
+  } catch (error) {
+    if (error instanceof NotANumberError) return { status: "diverged", last };
+    throw error;
+  }
+}
+
+/** Scores the policy as `redoubt evaluate` would, always on the same episodes, which it never trains on. */
+async function evaluatePolicy(
+  { folder, matches }: Run,
+  { plan, learner }: Checkpoint,
+  workers?: number,
+): Promise<number> {
+  const bundle = folder.bundleOf(plan, learner.policy);
+  const seed = `validation ${seedText(plan.recipe.seed)}`;
+  const episodes = Math.ceil(plan.recipe.evaluationEpisodes / matches.length);
+  const means: number[] = [];
+  for (const match of matches) {
+    const options = { workers, limits: { cpuSeconds: 1e6 } };
+    const outcome = await evaluate(bundle, { match, seed, episodes }, options);
+    // It fits and has no time limit, so only its numbers can be at fault.
+    if (outcome.status !== "ok") throw new NotANumberError(outcome.message);
+    means.push(outcome.mean);
+  }
+  return meanOf(means);
+}
+
+function better({ matches }: Run, { best, learner, steps }: Checkpoint, evaluation: number) {
+  const sign = matches[0].arena.metric.better === "higher" ? 1 : -1;
+  const isBest = best === undefined || sign * evaluation >= sign * best.evaluation;
+  return isBest ? { evaluation, steps, policy: learner.policy } : best;
+}
