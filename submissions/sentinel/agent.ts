@@ -1,0 +1,58 @@
+import type { Agent, AgentContext, HostLayout } from "redoubt";
+import { createChores } from "./chores.ts";
+import { createEvidence } from "./evidence.ts";
+
+/** An anchor is worth a Restore once it has scanned this share of the hosts. */
+const DANGEROUS_SHARE = 0.3;
+/** Later than this, too few exploits are left to repay that Restore. */
+const LAST_TICK_TO_HUNT = 420;
+
+/**
+ * Removes each exploit before it can be escalated, which is free, and restores only what it must,
+ * with one exception. An attacker can exploit a host only from the anchor that scanned it, and never
+ * scans it twice. Restoring a busy anchor therefore makes all the hosts that it scanned safe.
+ */
+export default function createAgent(context: AgentContext): Agent {
+  const { layout, actionLabels } = context;
+  const hosts = layout.hosts.filter((host) => !actionLabels[host.analyse].startsWith("[Invalid]"));
+  const evidence = createEvidence(layout, hosts);
+  const chores = createChores(layout, hosts);
+  const { alertedAt, isLost, reach } = evidence;
+  const dangerousReach = Math.max(2, DANGEROUS_SHARE * hosts.length);
+  let tick = -1;
+  let idleAt = 0;
+  let restoring: HostLayout | undefined;
+
+  function choose(): number {
+    let alerted: HostLayout | undefined;
+    for (const host of hosts) {
+      if (alertedAt[host.index] > (alerted ? alertedAt[alerted.index] : 0)) alerted = host;
+    }
+    if (alerted) {
+      alertedAt[alerted.index] = 0;
+      chores.watch(alerted, tick);
+      return alerted.remove;
+    }
+
+    const limit = tick <= LAST_TICK_TO_HUNT ? dangerousReach : Infinity;
+    restoring =
+      hosts.find(({ index }) => isLost[index]) ?? hosts.find(({ index }) => reach[index] >= limit);
+    return restoring?.restore ?? chores.next(tick, evidence.hasMetAttacker());
+  }
+
+  return {
+    act(observation) {
+      tick++;
+      if (restoring && tick === idleAt) {
+        evidence.forget(restoring.index);
+        chores.forget(restoring, tick);
+        restoring = undefined;
+      }
+      evidence.read(observation, tick);
+      if (tick < idleAt) return layout.sleep;
+      const action = choose();
+      idleAt = tick + layout.actions[action].duration;
+      return action;
+    },
+  };
+}
