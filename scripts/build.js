@@ -19,6 +19,8 @@ const builds = await Promise.all([
       index: "packages/library/src/index.ts",
       "chunk-worker": "packages/runner/src/chunk-worker.ts",
       "shard-worker": "packages/trainer/src/ppo/shard-worker.ts",
+      "query-worker": "packages/server/src/queries/query-worker.ts",
+      scorer: "packages/server/src/scoring/scorer-process.ts",
     },
   }),
   // One file, since the sandbox may read no other.
@@ -31,6 +33,20 @@ const builds = await Promise.all([
     logOverride: { "empty-import-meta": "silent" },
     outExtension: { ".js": ".cjs" },
     entryPoints: { "module-host": "packages/runner/src/sandbox/module-host.ts" },
+  }),
+  build({
+    bundle: true,
+    minify: true,
+    metafile: true,
+    format: "esm",
+    target: "es2022",
+    outdir: "dist/web",
+    loader: { ".html": "copy", ".svg": "copy" },
+    logLevel: "warning",
+    entryNames: "[name]",
+    entryPoints: ["app.tsx", "replay-file.tsx", "styles/style.css", "index.html", "icon.svg"].map(
+      (name) => `packages/web/src/${name}`,
+    ),
   }),
 ]);
 

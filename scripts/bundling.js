@@ -7,7 +7,10 @@ export const bundling = {
   outdir: "dist",
   mainFields: ["module", "main"],
   // These find files of their own beside them. The rest load several times faster when bundled.
-  external: ["better-sqlite3", "esbuild", "piscina", "pidusage", "write-file-atomic"],
+  external: [
+    ...["better-sqlite3", "esbuild", "piscina", "pidusage", "write-file-atomic"],
+    ...["fastify", "@fastify/static", "bullmq", "ioredis"],
+  ],
   // For the CommonJS packages among them.
   banner: {
     js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',

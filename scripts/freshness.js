@@ -9,7 +9,10 @@ const stamp = join(root, "dist/.sources");
 
 function hashOfSources() {
   const sources = readdirSync(join(root, "packages"), { recursive: true, encoding: "utf8" })
-    .filter((file) => file.endsWith(".ts") && !/\.test\.ts$|testing|node_modules/.test(file))
+    .filter(
+      (file) =>
+        /\.(tsx?|css|html|svg)$/.test(file) && !/\.test\.ts$|testing|node_modules/.test(file),
+    )
     .map((file) => join("packages", file));
   const hash = createHash("sha256");
   for (const file of [

@@ -1,5 +1,7 @@
 import type { Arena } from "@redoubt/sim-core";
 import { createBatch } from "./batch.ts";
+import type { Recording } from "./replay/recording.ts";
+import { narrate } from "./replay/story.ts";
 import { Rules } from "./rules.ts";
 import { checkScenario } from "./scenario-check.ts";
 import { beliefStrategy } from "./strategies/belief-machine.ts";
@@ -12,6 +14,7 @@ export const enterprise: Arena<View, RedStrategy | BatchedStrategy> = {
   name: "enterprise",
   rulesVersion: 1,
   metric: { figure: "score", better: "higher" },
+  narrate: (recording, agent) => narrate(recording as Recording, agent),
   load(document) {
     const rules = new Rules(checkScenario(document));
     const { strategies, defaultStrategy } = rules.scenario.red;

@@ -10,6 +10,7 @@ import { createGame } from "./game.ts";
 import { describeAgent, type Layout } from "./layout.ts";
 import { describeFigures } from "./ledger.ts";
 import { createObserver } from "./observer.ts";
+import { createRecorder } from "./replay/recorder.ts";
 import type { Rules } from "./rules.ts";
 import type { BatchedStrategy } from "./strategies/minds.ts";
 import type { RedStrategy } from "./strategies/strategy.ts";
@@ -36,6 +37,7 @@ export function createBatch(
   const observer = createObserver(game, views, specs, buffers);
   const { network, ledger } = game.world;
   const { live } = network;
+  const seats = views.map((view, seat) => ({ view, spec: specs[seat], ...buffers.agents[seat] }));
   const defenderIn = (slot: number, agent: number) =>
     checkIndex("slot", slot, size) * specs.length + checkIndex("agent", agent, specs.length);
 
@@ -78,5 +80,6 @@ export function createBatch(
     isIdle: (slot, agent) => game.blue.ticksLeft[defenderIn(slot, agent)] === 0,
     ownReward: (slot, agent) => ledger.ownRewards[defenderIn(slot, agent)],
     readState: (slot, into) => writeState(game, checkIndex("slot", slot, size), state, into),
+    record: (slot) => createRecorder(game, checkIndex("slot", slot, size), seats),
   };
 }

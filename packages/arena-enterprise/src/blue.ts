@@ -18,7 +18,7 @@ export function createBlue(
   menus: readonly (readonly BlueAction[])[],
   chosen: Int32Array,
 ) {
-  const { size, live, isPresent, blocks, blockCell, zoneOf, firstHost, firstZone } = network;
+  const { size, live, isPresent, blocks, blockCell, firstHost, firstZone } = network;
   const { defenderCount, decoys } = rules;
   const { restoreCost, durations } = rules.scenario.blue;
   const { files, raise } = sensors;
@@ -49,7 +49,7 @@ export function createBlue(
     // Every Restore submitted for a present host is paid for, even one that is ignored.
     if (kind === Blue.Restore) {
       const host = firstHost(episode) + hostOf[action];
-      if (isPresent[host] === 1) ledger.pay(restoreCost, Figure.Restore, zoneOf(host));
+      if (isPresent[host] === 1) ledger.pay(restoreCost, Figure.Restore, host);
     }
     if (ticksLeft[defender] === 0) {
       const isAbsent =
@@ -121,6 +121,12 @@ export function createBlue(
     ticksLeft,
     outcomes,
     changedBlocks,
+
+    /** What it is doing or has just done, as an index into its menu; `NONE` for any Sleep. */
+    underWay: (defender: number) =>
+      kinds[defender] === Blue.Sleep
+        ? NONE
+        : started[defender] - menuStart[defender % defenderCount],
 
     reset(defender: number, random: Random): void {
       streams[defender] = random;

@@ -57,6 +57,7 @@ export function createGame(
   return {
     world,
     blue,
+    red,
     isOver,
 
     /** Starts episode number `index` of the seed, in place of the batch's `episode`. */

@@ -89,9 +89,9 @@ export function createGreen({
   function takeRareTurn(episode: number, user: number): void {
     lastRareTick[user] = tick[episode];
     const turn: Rare = rareTurns.draw(0, rareStreams[episode]);
-    if (turn === Rare.AccessWithAlert) access(zoneOf(user), rareStreams[episode], true);
+    if (turn === Rare.AccessWithAlert) access(user, rareStreams[episode], true);
     else if (failureOdds[user] > 0 && routineStreams[episode].chance(failureOdds[user]))
-      failWork(zoneOf(user));
+      failWork(user);
     else {
       if (turn !== Rare.WorkWithPhishing) raise(user, Signal.ProcessAlert);
       if (turn !== Rare.WorkWithAlert) phish(episode, user);
@@ -104,19 +104,20 @@ export function createGreen({
     for (let place = first; place < first + exposedIn[episode]; place++) {
       const user = exposed[place];
       if (lastRareTick[user] === tick[episode]) continue;
-      const zone = zoneOf(user);
       const roll = random.next();
-      if (roll < routineWork * failureOdds[user]) failWork(zone);
-      else if (isCutOff[zone] === 1 && roll >= 1 - routineAccess) access(zone, random, false);
+      if (roll < routineWork * failureOdds[user]) failWork(user);
+      else if (isCutOff[zoneOf(user)] === 1 && roll >= 1 - routineAccess)
+        access(user, random, false);
     }
   }
 
-  function failWork(zone: number): void {
-    pay(zonePhases[zone].work, Figure.Work, zone);
+  function failWork(user: number): void {
+    pay(zonePhases[zoneOf(user)].work, Figure.Work, user);
   }
 
   /** Only blocks can make it fail: the state of the server's services plays no part. */
-  function access(zone: number, random: Random, raisesFalseAlert: boolean): void {
+  function access(user: number, random: Random, raisesFalseAlert: boolean): void {
+    const zone = zoneOf(user);
     if (reachableServers[zone] === 0) return;
     const { partners, access: penalty } = zonePhases[zone];
     let server = random.below(reachableServers[zone]);
@@ -126,7 +127,7 @@ export function createGreen({
       serverZone = firstZone(episodeOf[zone]) + partners[next];
     }
     const fails = isCutOff[zone] === 1 && isSevered(zone, serverZone);
-    if (fails) pay(penalty, Figure.Access, zone);
+    if (fails) pay(penalty, Figure.Access, user);
     if (fails || raisesFalseAlert) raise(firstServer(serverZone) + server, Signal.NetworkAlert);
   }
 

@@ -18,7 +18,8 @@ export enum Figure {
   RedActions,
 }
 
-const CAUSES = ["restore", "access", "work", "impact"];
+/** In the order of their figures. */
+export const CAUSES = ["restore", "access", "work", "impact"] as const;
 const FIXED_FIGURES = [
   "score",
   ...CAUSES,
@@ -33,9 +34,11 @@ export function describeFigures({ scenario, zones }: Rules) {
   const zone = zones.map(({ name }) => `zone:${name}`);
   return {
     figures: [...FIXED_FIGURES, ...phase, ...zone],
-    breakdowns: { zone, cause: CAUSES, phase },
+    breakdowns: { zone, cause: [...CAUSES], phase },
   };
 }
+
+type Witness = (amount: number, cause: Figure, host: number) => void;
 
 /** Each episode's accounts: what blue paid and why, and how often things happened. */
 export function createLedger({
@@ -44,6 +47,7 @@ export function createLedger({
   episodeOf,
   defenderOf,
   zoneIndex,
+  zoneOf,
   tick,
   phase,
 }: Network) {
@@ -56,6 +60,7 @@ export function createLedger({
   const rewards = new Float64Array(size);
   const ownRewards = new Float64Array(size * rules.defenderCount);
   let hasPaid = false;
+  let witness: Witness | null = null;
 
   return {
     /** The last tick's, by episode and by defender. */
@@ -76,7 +81,14 @@ export function createLedger({
       ownRewards.fill(0);
     },
 
-    pay(amount: number, cause: Figure, zone: number): void {
+    /** Tells `listener` of every payment from now on. */
+    listen(listener: Witness): void {
+      witness = listener;
+    },
+
+    pay(amount: number, cause: Figure, host: number): void {
+      witness?.(amount, cause, host);
+      const zone = zoneOf(host);
       const episode = episodeOf[zone];
       const row = episode * width;
       hasPaid = true;

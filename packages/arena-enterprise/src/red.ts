@@ -28,6 +28,7 @@ export function createRed(world: World, green: Green, minds: Minds) {
   const targets = new Int32Array(attackers);
   const actingIds = new Int32Array(attackers);
   const ticksLeft = new Int32Array(attackers).fill(RETIRED);
+  const succeeded = new Uint8Array(attackers);
 
   const listEach = () => Array.from({ length: attackers }, (): number[] => []);
   /** Every id that was ever an anchor's at the end of a tick. None is forgotten. */
@@ -101,6 +102,20 @@ export function createRed(world: World, green: Green, minds: Minds) {
   return {
     settle,
 
+    /** What fell due in the last tick, but for Sleep. */
+    movesOf(episode: number) {
+      const listed = ({ items, length }: IndexList) => [...items.subarray(0, length)];
+      return listed(due)
+        .filter((attacker) => Math.floor(attacker / attackerCount) === episode)
+        .filter((attacker) => actions[attacker] !== RedAction.Sleep)
+        .map((attacker) => ({
+          attacker: attacker % attackerCount,
+          action: actions[attacker] as RedAction,
+          target: targets[attacker],
+          hasSucceeded: succeeded[attacker] === 1 && listed(notDropped).includes(attacker),
+        }));
+    },
+
     reset(episode: number, index: number, random: Random): void {
       const attacker = episode * attackerCount + index;
       const zone = firstZone(episode) + random.pick(rules.attackerZones[index]);
@@ -151,7 +166,8 @@ export function createRed(world: World, green: Green, minds: Minds) {
         const action: RedAction = actions[attacker];
         const acting = withId(attacker, actingIds[attacker]);
         const target = targets[attacker];
-        if (carryOut(attacker, action, acting, target) && countOf[attacker] > 0) {
+        succeeded[attacker] = +carryOut(attacker, action, acting, target);
+        if (succeeded[attacker] === 1 && countOf[attacker] > 0) {
           reportSuccess(attacker, action, acting, target);
         }
       }
@@ -170,8 +186,8 @@ export function createRed(world: World, green: Green, minds: Minds) {
     chargeImpacts(): void {
       for (let index = 0; index < impacting.length; index++) {
         const attacker = impacting.items[index];
-        const zone = zoneOf(targets[attacker]);
-        if (countOf[attacker] > 0) ledger.pay(zonePhases[zone].impact, Figure.Impact, zone);
+        const host = targets[attacker];
+        if (countOf[attacker] > 0) ledger.pay(zonePhases[zoneOf(host)].impact, Figure.Impact, host);
       }
     },
   };

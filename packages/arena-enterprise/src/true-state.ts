@@ -5,7 +5,7 @@ import { Signal } from "./signals.ts";
 import type { World } from "./world.ts";
 
 /** Fields with one value, from 0 to 1, for each slot of each zone. An absent slot reads 0. */
-const HOST_FIELDS: Record<string, (world: World, host: number) => number | boolean> = {
+export const HOST_FIELDS = {
   present: () => true,
   held: ({ footholds }, host) => footholds.isHeld[host],
   anchored: ({ footholds }, host) => footholds.allOn(host).some(({ isAnchor }) => isAnchor),
@@ -16,7 +16,7 @@ const HOST_FIELDS: Record<string, (world: World, host: number) => number | boole
   impacted: ({ services, network }, host) =>
     (network.installed[host] & ~services.running[host]) !== 0,
   failureOdds: ({ services }, host) => services.failureOdds[host],
-};
+} satisfies Record<string, (world: World, host: number) => number | boolean>;
 
 export function describeState({ scenario, zones, slots, ticks, defenderCount }: Rules): ArraySpec {
   const longestAction = Math.max(...Object.values(scenario.blue.durations));

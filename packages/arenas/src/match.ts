@@ -2,15 +2,15 @@ import {
   type Arena,
   type Batch,
   checkWholeNumber,
-  fieldError,
   type Game,
   InputError,
+  inField,
   type Opponent,
   type ScenarioDocument,
   unknownName,
   type Wrapper,
 } from "@redoubt/sim-core";
-import { ARENAS, type RegisteredArena } from "./registry.ts";
+import { loadArena, type RegisteredArena } from "./registry.ts";
 
 export const MAX_BATCH_SIZE = 16_384;
 
@@ -20,14 +20,7 @@ export class Match {
   readonly opponent: Opponent;
 
   static async open(scenario: ScenarioDocument, red?: string | Opponent): Promise<Match> {
-    const entry = ARENAS.get(scenario.arena);
-    if (!entry)
-      throw fieldError(
-        scenario.source,
-        "arena",
-        unknownName("arena", scenario.arena, ARENAS.keys()),
-      );
-    const registered = await entry.load();
+    const registered = await inField(scenario.source, "arena", () => loadArena(scenario.arena));
     const game = registered.arena.load(scenario);
     return new Match(registered, scenario, game, red ?? game.defaultOpponent);
   }

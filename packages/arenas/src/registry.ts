@@ -1,4 +1,4 @@
-import type { Arena, Wrapper } from "@redoubt/sim-core";
+import { type Arena, InputError, unknownName, type Wrapper } from "@redoubt/sim-core";
 
 export interface RegisteredArena {
   arena: Arena;
@@ -22,3 +22,9 @@ export const ARENAS = new Map<
     },
   ],
 ]);
+
+export function loadArena(name: string): Promise<RegisteredArena> {
+  const entry = ARENAS.get(name);
+  if (!entry) throw new InputError(unknownName("arena", name, ARENAS.keys()));
+  return entry.load();
+}

@@ -27,6 +27,11 @@ export const BUNDLE = {
   describe: "A shipped name, a folder or a zip",
 } as const;
 
+export const STORED_BUNDLE = {
+  ...BUNDLE,
+  describe: "A shipped name, a folder, a zip, or a stored name or hash",
+};
+
 /** Ctrl-C asks the command to finish in good order. Pressed again later, it ends it at once. */
 export function stopSignal(): AbortSignal {
   const controller = new AbortController();

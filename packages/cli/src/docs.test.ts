@@ -57,7 +57,7 @@ test("every command, flag and limit is documented", async () => {
     .flatMap(({ stdout }) => stdout.match(/--[a-z-]+/g))
     .filter((flag) => flag !== "--version");
   expect(
-    missingFrom(page("commands") + page("confinement"), [
+    missingFrom(page("commands") + page("confinement") + page("training"), [
       ...commands.map((name) => `| \`${name}`),
       ...flags,
     ]),

@@ -1,20 +1,26 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
+import { printable } from "@redoubt/league";
 import { SubmissionError } from "@redoubt/runner";
 import { InputError, installedPath, messageOf } from "@redoubt/sim-core";
 import yargs from "yargs";
 import { Exit } from "./command.ts";
+import { close } from "./commands/close.ts";
 import { compare } from "./commands/compare.ts";
 import { evaluate } from "./commands/evaluate.ts";
 import { init } from "./commands/init.ts";
 import { leaderboard } from "./commands/leaderboard.ts";
 import { pack } from "./commands/pack.ts";
+import { replay } from "./commands/replay.ts";
+import { serve } from "./commands/serve.ts";
 import { simulate } from "./commands/simulate.ts";
 import { submit } from "./commands/submit.ts";
+import { token } from "./commands/token.ts";
 import { train } from "./commands/train.ts";
 import { validate } from "./commands/validate.ts";
+import { worker } from "./commands/worker.ts";
 import { once } from "./options.ts";
-import { printable, printJson } from "./print/text.ts";
+import { printJson } from "./print/text.ts";
 
 const args = process.argv.slice(2);
 const parser = yargs(args)
@@ -36,8 +42,11 @@ const parser = yargs(args)
   .fail((message, error) => {
     throw message ? new InputError(`${message.replace(/\s+/g, " ")}; see --help`) : error;
   });
-for (const add of [evaluate, leaderboard, compare, init, validate, pack, submit, train, simulate])
-  add(parser);
+const commands = [
+  ...[evaluate, leaderboard, compare, replay, init, validate, pack, submit, train],
+  ...[serve, token, close, worker, simulate],
+];
+for (const add of commands) add(parser);
 
 // A reader such as `head` may hang up early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -4,6 +4,7 @@ import { InputError, parseSeed } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
 import type { InferredOptionTypes, Options } from "yargs";
 import { progressBar } from "./print/progress.ts";
+import { notify } from "./print/text.ts";
 
 export const text = (describe: string, defaultDescription?: string) =>
   ({ type: "string", requiresArg: true, describe, defaultDescription }) as const satisfies Options;
@@ -59,10 +60,9 @@ const limit = (name: keyof Limits, flag: string, describe: string) => ({
   group: "Limits:",
 });
 
-export const playOptions = {
+export const confinedOptions = {
   workers: number("workers", "How many chunks to play at once", "all cores"),
   python: text("A Python environment for command bundles, mounted read-only"),
-  trust: { type: "boolean", describe: "Run command bundles unconfined, with your own rights" },
   "cpu-seconds": limit("cpuSeconds", "cpu-seconds", "CPU time for a chunk of 100 episodes"),
   "tick-seconds": limit("tickSeconds", "tick-seconds", "CPU time for one tick of a chunk"),
   "startup-seconds": limit(
@@ -74,11 +74,22 @@ export const playOptions = {
   "output-kb": limit("outputKb", "output-kb", "Console output for a chunk"),
 } as const;
 
+export const playOptions = {
+  ...confinedOptions,
+  trust: { type: "boolean", describe: "Run command bundles unconfined, with your own rights" },
+} as const;
+
+export const redis = {
+  redis: text('The URL of a Redis through which "redoubt worker" processes do the playing'),
+};
+
 export function trialChoice({ scenario, red, seed, episodes }: TrialChoice): TrialChoice {
   return { scenario, red, seed, episodes };
 }
 
-export function toPlayOptions(flags: InferredOptionTypes<typeof playOptions>): PlayOptions {
+type PlayFlags = InferredOptionTypes<typeof confinedOptions> & { trust?: boolean };
+
+export function toPlayOptions(flags: PlayFlags): PlayOptions {
   const limits: Partial<Limits> = {
     cpuSeconds: flags["cpu-seconds"],
     tickSeconds: flags["tick-seconds"],
@@ -93,6 +104,18 @@ export function toPlayOptions(flags: InferredOptionTypes<typeof playOptions>): P
     limits: Object.fromEntries(Object.entries(limits).filter(([, value]) => value !== undefined)),
     progress: progressBar(),
   };
+}
+
+/** With `--redis`, the options hand their chunks to its workers. */
+export async function withFarm<Value>(
+  flags: PlayFlags & { redis?: string },
+  use: (options: PlayOptions) => Promise<Value>,
+): Promise<Value> {
+  if (flags.redis === undefined) return use(toPlayOptions(flags));
+  if (flags.trust)
+    throw new InputError("workers always confine bundles; leave out --trust or --redis");
+  const { farm, close } = await (await import("@redoubt/farm")).connectFarm(flags.redis, notify);
+  return use({ ...toPlayOptions(flags), farm }).finally(close);
 }
 
 /** A database inside a bundle's folder is no part of the bundle. */

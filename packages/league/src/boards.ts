@@ -15,6 +15,7 @@ export interface Opposition {
 /** What a ranking was played on. */
 export interface Terms {
   competition: string | null;
+  stage: Competition["stage"] | null;
   arena: string;
   rulesVersion: number;
   seed: Seed;
@@ -30,6 +31,7 @@ export function termsOfStored(trial: StoredTrial): Terms {
   const { arena, rulesVersion, seed, episodes, scenarioName: scenario, scenarioHash, red } = trial;
   return {
     competition: null,
+    stage: null,
     arena,
     rulesVersion,
     seed,
@@ -38,10 +40,15 @@ export function termsOfStored(trial: StoredTrial): Terms {
   };
 }
 
-export function termsOf(competition: string | null, opponents: Competition["opponents"]): Terms {
+/** A competition, or one trial in its shape. */
+export type Contest = Pick<Competition, "opponents" | "limits"> &
+  Partial<Pick<Competition, "name" | "stage">>;
+
+export function termsOf({ name, stage, opponents }: Contest): Terms {
   const { match, seed, episodes } = opponents[0].trial;
   return {
-    competition,
+    competition: name ?? null,
+    stage: stage ?? null,
     arena: match.arena.name,
     rulesVersion: match.arena.rulesVersion,
     seed,
@@ -61,16 +68,23 @@ export function runsByBundle(store: Store, trial: Trial): Map<string, StoredRun>
   return new Map((stored ? store.runsOf(stored.id) : []).map((run) => [run.bundle, run]));
 }
 
+/** For each opponent, its trial, if any run of that is stored. */
+export function trialsOf(store: Store, terms: Terms): (StoredTrial | undefined)[] {
+  return terms.opponents.map((opponent) => store.trialWith({ ...terms, ...opponent }));
+}
+
 /** A board for each stored trial that agrees with `filter`, oldest first. */
 export function storedBoards(store: Store, filter: TrialChoice): Board[] {
-  return store.snapshot(() => {
-    const bundles = new Map(store.bundles().map((bundle) => [bundle.hash, bundle]));
-    return matchingTrials(store, filter).map((trial) => {
-      const dossiers = store
-        .runsOf(trial.id)
-        .map((run) => ({ bundle: bundles.get(run.bundle) as StoredBundle, runs: [run] }));
-      return { ...termsOfStored(trial), entries: rank(dossiers, [1], trial.better) };
-    });
+  return store.snapshot(() => trialBoards(store, matchingTrials(store, filter)));
+}
+
+export function trialBoards(store: Store, trials: readonly StoredTrial[]): Board[] {
+  const bundles = new Map(store.bundles().map((bundle) => [bundle.hash, bundle]));
+  return trials.map((trial) => {
+    const dossiers = store
+      .runsOf(trial.id)
+      .map((run) => ({ bundle: bundles.get(run.bundle) as StoredBundle, runs: [run] }));
+    return { ...termsOfStored(trial), entries: rank(dossiers, [1], trial.better) };
   });
 }
 
@@ -95,7 +109,7 @@ export function matchingTrials(
 }
 
 export function competitionBoard(store: Store, competition: Competition): Board {
-  const { name, opponents } = competition;
+  const { opponents } = competition;
   return store.snapshot(() => {
     const runs = opponents.map(({ trial }) => runsByBundle(store, trial));
     const dossiers = store
@@ -108,7 +122,7 @@ export function competitionBoard(store: Store, competition: Competition): Board 
       }));
     const weights = opponents.map(({ weight }) => weight);
     return {
-      ...termsOf(name, opponents),
+      ...termsOf(competition),
       entries: rank(dossiers, weights, opponents[0].trial.match.arena.metric.better),
     };
   });

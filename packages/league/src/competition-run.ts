@@ -1,7 +1,8 @@
-import { type Bundle, bundleOf, checkRun } from "@redoubt/runner";
+import { type Bundle, bundleOf, checkRun, type Trial } from "@redoubt/runner";
 import { InputError } from "@redoubt/sim-core";
 import type { Store, StoredBundle } from "@redoubt/store";
 import { runsByBundle } from "./boards.ts";
+import { drawFinal, stagesOf } from "./closing.ts";
 import { type Competition, isEntry, objectionTo } from "./competition.ts";
 import { type PlayOptions, playAndStore } from "./evaluation.ts";
 
@@ -9,37 +10,75 @@ export function storedBundle(store: Store, { hash, name }: StoredBundle): Bundle
   return bundleOf(store.filesOf(hash), name);
 }
 
+export interface CompetitionOptions extends PlayOptions {
+  retryFailed?: boolean;
+}
+
+/** The runs that one entry has yet to play in one stage of a competition. */
+export interface Fixture {
+  stage: Competition;
+  entry: StoredBundle;
+  trials: Trial[];
+}
+
+/** Oldest entry first. The store is the queue: an entry is in it for as long as a run is missing. */
+export function fixturesOf(store: Store, stage: Competition, retryFailed = false): Fixture[] {
+  const opponents = stage.opponents.map(({ trial }) => {
+    const settled = [...runsByBundle(store, trial).values()].filter(
+      (run) => run.status === "ok" || !retryFailed,
+    );
+    return { trial, done: new Set(settled.map(({ bundle }) => bundle)) };
+  });
+  return store
+    .bundles()
+    .filter((entry) => isEntry(stage, entry) && !objectionTo(stage, entry))
+    .map((entry) => ({
+      stage,
+      entry,
+      trials: opponents.filter(({ done }) => !done.has(entry.hash)).map(({ trial }) => trial),
+    }))
+    .filter(({ trials }) => trials.length > 0);
+}
+
+export async function playFixture(
+  store: Store,
+  { stage, entry, trials }: Fixture,
+  options: CompetitionOptions,
+): Promise<void> {
+  const bundle = storedBundle(store, entry);
+  const limits = { ...stage.limits, ...options.limits };
+  for (const trial of trials) {
+    // A server on the same database may have played it meanwhile.
+    const stored = store.findTrial(trial);
+    const [run] = stored ? store.runsOf(stored.id, entry.hash) : [];
+    if (run === undefined || (run.status !== "ok" && options.retryFailed))
+      await playAndStore(store, bundle, trial, { ...options, limits });
+  }
+}
+
 /**
- * Plays every entry against every opponent, except where a run is stored. Each run is stored as it
- * ends, so calling this again resumes. Returns why any entry could not be played on this machine.
+ * Plays every missing run, and if the competition is closed, then its final. Each run is stored as
+ * it ends, so calling this again resumes. Returns why any entry could not be played on this machine.
  */
 export async function runCompetition(
   store: Store,
   competition: Competition,
-  options: PlayOptions & { retryFailed?: boolean },
+  options: CompetitionOptions,
 ): Promise<string[]> {
-  const playOptions = { ...options, limits: { ...competition.limits, ...options.limits } };
-  const opponents = competition.opponents.map(({ trial }) => {
-    checkRun(trial, playOptions);
-    const settled = [...runsByBundle(store, trial).values()].filter(
-      (run) => run.status === "ok" || !options.retryFailed,
-    );
-    return { trial, done: new Set(settled.map(({ bundle }) => bundle)) };
-  });
-
-  const obstacles: string[] = [];
-  for (const entry of store.bundles()) {
-    const trials = opponents.filter(({ done }) => !done.has(entry.hash)).map(({ trial }) => trial);
-    if (trials.length === 0 || !isEntry(competition, entry) || objectionTo(competition, entry))
-      continue;
-    try {
-      const bundle = storedBundle(store, entry);
-      for (const trial of trials) await playAndStore(store, bundle, trial, playOptions);
-    } catch (error) {
-      // A missing sandbox for one entry must not hold up the others.
-      if (!(error instanceof InputError)) throw error;
-      obstacles.push(`${entry.name}: ${error.message}`);
+  checkRun(competition.opponents[0].trial, options);
+  const obstacles = new Set<string>();
+  const playStage = async (stage: Competition) => {
+    for (const fixture of fixturesOf(store, stage, options.retryFailed)) {
+      await playFixture(store, fixture, options).catch((error) => {
+        // A missing sandbox for one entry must not hold up the others.
+        if (!(error instanceof InputError)) throw error;
+        obstacles.add(`${fixture.entry.name}: ${error.message}`);
+      });
     }
-  }
-  return obstacles;
+  };
+  await playStage(stagesOf(store, competition).at(-1) as Competition);
+  drawFinal(store, competition);
+  const [latest] = stagesOf(store, competition);
+  if (latest.stage === "final") await playStage(latest);
+  return [...obstacles];
 }

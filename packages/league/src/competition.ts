@@ -8,12 +8,13 @@ import {
   locate,
   readJsonFile,
   readScenario,
+  type ScenarioDocument,
   strictObject,
   unknownName,
   wholeNumber,
 } from "@redoubt/sim-core";
 import type { StoredBundle } from "@redoubt/store";
-import { type TNumber, Type } from "@sinclair/typebox";
+import { type Static, type TNumber, Type } from "@sinclair/typebox";
 
 export interface Competition {
   name: string;
@@ -23,6 +24,17 @@ export interface Competition {
   limits: Partial<Limits>;
   /** The wrappers that entries may use; all of them if undefined. */
   wrappers?: string[];
+  /** A file gives an open one; `stagesOf` asks the store. */
+  stage: "open" | "closed" | "final";
+  /** Once it is closed: the only bundles that take part. */
+  entrants?: ReadonlySet<string>;
+}
+
+/** A competition file and its scenarios as they were read. Plain data. */
+export interface CompetitionDocument {
+  path: string;
+  file: Static<typeof competitionSchema>;
+  scenarios: ScenarioDocument[];
 }
 
 const names = Type.Array(Type.String(), { minItems: 1, maxItems: 50, uniqueItems: true });
@@ -46,9 +58,23 @@ const competitionSchema = strictObject({
 });
 
 /** Reads a competition given as a shipped name or a path. Its scenarios' paths are relative to it. */
-export async function readCompetition(reference: string): Promise<Competition> {
+export function readCompetitionDocument(reference: string): CompetitionDocument {
   const path = locate("competition", "competitions", reference, ".");
   const file = checkSchema(competitionSchema, readJsonFile(path), path);
+  const scenarios = file.scenarios.map((scenario) =>
+    inField(path, "scenarios", () => readScenario(scenario, dirname(path))),
+  );
+  return { path, file, scenarios };
+}
+
+export const readCompetition = async (reference: string) =>
+  openCompetition(readCompetitionDocument(reference));
+
+export async function openCompetition({
+  path,
+  file,
+  scenarios,
+}: CompetitionDocument): Promise<Competition> {
   const { seed, episodes, wrappers } = file;
   if (typeof seed === "number" && Math.abs(seed) > Number.MAX_SAFE_INTEGER) {
     throw fieldError(
@@ -68,10 +94,8 @@ export async function readCompetition(reference: string): Promise<Competition> {
   }
 
   const opponents: Competition["opponents"] = [];
-  for (const scenario of file.scenarios) {
-    const match = await Match.open(
-      inField(path, "scenarios", () => readScenario(scenario, dirname(path))),
-    );
+  for (const [index, scenario] of file.scenarios.entries()) {
+    const match = await Match.open(scenarios[index]);
     if (opponents.some(({ trial }) => trial.match.arena !== match.arena)) {
       throw fieldError(path, "scenarios", "are of different arenas; make a competition for each");
     }
@@ -83,20 +107,24 @@ export async function readCompetition(reference: string): Promise<Competition> {
   }
   const total = opponents.reduce((sum, { weight }) => sum + weight, 0);
   return {
-    name: basename(path, ".json"),
+    name: basename(path, ".json").normalize(),
     arena: opponents[0].trial.match.arena.name,
     opponents: opponents.map(({ trial, weight }) => ({ trial, weight: weight / total })),
     limits: file.limits ?? {},
     wrappers,
+    stage: "open",
   };
 }
 
-export function isEntry({ arena }: Competition, bundle: StoredBundle): boolean {
-  return bundle.submittedAt !== null && bundle.arena === arena;
+export function isEntry({ arena, entrants }: Competition, bundle: StoredBundle): boolean {
+  return entrants?.has(bundle.hash) ?? (bundle.submittedAt !== null && bundle.arena === arena);
 }
 
 /** Why an entry may not take part, if it may not. */
-export function objectionTo({ wrappers }: Competition, bundle: StoredBundle): Failure | undefined {
+export function objectionTo(
+  { wrappers }: Competition,
+  bundle: Pick<StoredBundle, "wrappers">,
+): Failure | undefined {
   const banned = bundle.wrappers.find((wrapper) => wrappers?.includes(wrapper) === false);
   return banned === undefined
     ? undefined

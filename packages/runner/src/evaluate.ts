@@ -3,13 +3,10 @@ import type { Match } from "@redoubt/arenas";
 import { type Chunk, checkWholeNumber, InputError, inField, type Seed } from "@redoubt/sim-core";
 import type { Bundle } from "./bundle/bundle.ts";
 import { MANIFEST } from "./bundle/manifest.ts";
-import type { ChunkResult } from "./chunk-player.ts";
+import { type Farm, localFarm, type Order } from "./crew.ts";
 import { type Failure, failureOf, invalidUnless, SubmissionError } from "./failure.ts";
-import { playChunks } from "./lanes.ts";
 import { DEFAULT_LIMITS, type Limits, MAX_LOG_CHARACTERS, MIN_LIMITS } from "./limits.ts";
-import { type PreparedProgram, prepareProgram } from "./program.ts";
 import type { CommandOptions } from "./sandbox/command-launch.ts";
-import { checkPolicyFits } from "./scored-policy.ts";
 import { type Success, Tally } from "./tally.ts";
 
 /** Whatever the number of workers, since a module starts each chunk afresh. */
@@ -27,6 +24,8 @@ export interface Trial {
 export interface RunOptions extends CommandOptions {
   /** All cores by default. */
   workers?: number;
+  /** Plays the chunks elsewhere, in place of this machine's workers. */
+  farm?: Farm;
   limits?: Partial<Limits>;
   /** Called in order, with a row of figures for each episode of a chunk. */
   onChunk?(chunk: Chunk, figures: Float64Array, names: readonly string[]): void;
@@ -41,7 +40,10 @@ export type Outcome = (Success | Failure) & {
 };
 
 /** Throws an `InputError` for a trial or options that no bundle could be played with. */
-export function checkRun({ episodes }: Trial, { workers = 1, limits = {} }: RunOptions): void {
+export function checkRun(
+  { episodes }: Pick<Trial, "episodes">,
+  { workers = 1, limits = {} }: RunOptions,
+): void {
   checkWholeNumber("episodes", episodes, 1, MAX_EPISODES);
   checkWholeNumber("workers", workers, 1, MAX_WORKERS);
   for (const [name, least] of Object.entries(MIN_LIMITS)) {
@@ -81,70 +83,42 @@ export function checkFit({ manifest }: Bundle, match: Match): void {
   invalidUnless(() => inField(MANIFEST, "wrappers", () => match.namedWrappers(manifest.wrappers)));
 }
 
+export function chunksOf({ seed, episodes }: Trial): Chunk[] {
+  return Array.from({ length: Math.ceil(episodes / CHUNK_EPISODES) }, (_, index) => {
+    const first = index * CHUNK_EPISODES;
+    return { seed, first, count: Math.min(CHUNK_EPISODES, episodes - first) };
+  });
+}
+
+export function orderFor(
+  bundle: Bundle,
+  { match, episodes }: Omit<Trial, "seed">,
+  { limits }: RunOptions,
+): Order {
+  checkFit(bundle, match);
+  const batch = match.createBatch(Math.min(CHUNK_EPISODES, episodes), bundle.manifest.wrappers);
+  return { bundle, match, batch, limits: { ...DEFAULT_LIMITS, ...limits } };
+}
+
 async function play(
   bundle: Bundle,
   trial: Trial,
   options: RunOptions,
   log: { text: string },
 ): Promise<Success> {
-  const { match, seed, episodes } = trial;
-  const { wrappers } = bundle.manifest;
-  const limits = { ...DEFAULT_LIMITS, ...options.limits };
-  const chunks = Array.from({ length: Math.ceil(episodes / CHUNK_EPISODES) }, (_, index) => {
-    const first = index * CHUNK_EPISODES;
-    return { seed, first, count: Math.min(CHUNK_EPISODES, episodes - first) };
-  });
-  checkFit(bundle, match);
-  const batch = match.createBatch(chunks[0].count, wrappers);
-  const tally = new Tally(batch.spec, match.arena.metric.figure, episodes);
-
-  const { program, locate, dispose } = await prepareProgram(bundle, limits, options);
-  try {
-    if ("policy" in program) checkPolicyFits(program.policy, batch.spec);
-    const job = {
-      scenario: match.scenario,
-      red: match.opponent.name,
-      wrappers,
-      batchSize: batch.size,
-      program,
-      limits,
-    };
-    let index = 0;
-    for await (const result of playChunks(
-      job,
-      batch,
-      chunks,
-      options.workers ?? availableParallelism(),
-    )) {
-      const chunk = chunks[index++];
-      log.text += result.log.slice(0, MAX_LOG_CHARACTERS - log.text.length);
-      if ("failure" in result) throw explain(result, chunk, locate);
-      tally.add(chunk, result.figures);
-      options.onChunk?.(chunk, result.figures, batch.spec.figures);
-    }
-  } finally {
-    dispose();
+  const order = orderFor(bundle, trial, options);
+  const { spec } = order.batch;
+  const tally = new Tally(spec, trial.match.arena.metric.figure, trial.episodes);
+  const farm = options.farm ?? localFarm(options.workers ?? availableParallelism(), options);
+  const chunks = chunksOf(trial);
+  let index = 0;
+  for await (const played of farm(order, chunks)) {
+    const chunk = chunks[index++];
+    log.text += played.log.slice(0, MAX_LOG_CHARACTERS - log.text.length);
+    if ("failure" in played)
+      throw new SubmissionError(played.failure.status, played.failure.message);
+    tally.add(chunk, played.figures);
+    options.onChunk?.(chunk, played.figures, spec.figures);
   }
   return tally.summary();
-}
-
-/** One line with the cause, the agent, the episode, the tick and the author's own line. */
-function explain(
-  { failure, report, tick }: Extract<ChunkResult, { failure: Failure }>,
-  { first, count }: Chunk,
-  locate: PreparedProgram["locate"],
-): SubmissionError {
-  const slot = count === 1 ? 0 : report.slot;
-  const isKnown = slot !== undefined && slot >= 0 && slot < count;
-  const at = report.at ?? locate(report.stack ?? "")[0];
-  const place = [
-    report.agent,
-    isKnown ? `episode ${first + slot}` : `episodes ${first} to ${first + count - 1}`,
-    tick === null ? "before tick 0" : `tick ${tick}`,
-    at && `at ${at}`,
-  ];
-  return new SubmissionError(
-    failure.status,
-    `${failure.message} (${place.filter(Boolean).join(", ")})`,
-  );
 }

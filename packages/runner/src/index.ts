@@ -1,11 +1,14 @@
 export * from "./bundle/bundle.ts";
 export { type Files, MAX_BUNDLE_BYTES } from "./bundle/files.ts";
 export { MANIFEST, type Manifest } from "./bundle/manifest.ts";
+export { type Crew, type Farm, type Order, openCrew, type Played } from "./crew.ts";
 export * from "./evaluate.ts";
 export * from "./failure.ts";
 export * from "./limits.ts";
 export { checkBuilds, checkMachine } from "./program.ts";
 export { serveSimulator } from "./protocol/simulator-server.ts";
+export * from "./recorded-episode.ts";
+export type { CommandOptions } from "./sandbox/command-launch.ts";
 export { usageOf } from "./sandbox/process-usage.ts";
 export * from "./statistics.ts";
 export { type Success, Tally } from "./tally.ts";

@@ -105,6 +105,15 @@ export interface Batch<Layout = unknown, Observations extends Values = Values> {
   ownReward(slot: number, agent: number): number;
   /** For trainers only: writes the true state into `into`, laid out as `spec.state`. */
   readState(slot: number, into: Float32Array): void;
+  /** For replays only: follows the slot's next episode. A batch has one recorder at most. */
+  record(slot: number): Recorder;
+}
+
+export interface Recorder {
+  /** Call after each step of the episode. */
+  capture(): void;
+  /** Plain JSON, in the arena's own format. */
+  finish(): object;
 }
 
 export interface Wrapper<View = unknown> {
@@ -135,4 +144,6 @@ export interface Arena<View = unknown, Red extends Opponent = Opponent> {
   readonly metric: { figure: string; better: "higher" | "lower" };
   /** Checks the scenario, and throws an `InputError` if it is wrong. */
   load(scenario: ScenarioDocument): Game<View, Red>;
+  /** A recording as lines of text: the truth, or only what that agent saw. */
+  narrate(recording: object, agent?: number): string[];
 }

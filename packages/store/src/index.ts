@@ -1,3 +1,5 @@
+export type * from "./closings.ts";
 export type * from "./records.ts";
 export { Store } from "./store.ts";
+export type * from "./teams.ts";
 export type * from "./trainings.ts";

@@ -82,4 +82,30 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (training, number)
   ) STRICT;
   `,
+  `
+  CREATE TABLE tokens (
+    hash TEXT PRIMARY KEY, -- SHA-256; the token itself is stored nowhere
+    team TEXT NOT NULL,
+    issued_at TEXT NOT NULL,
+    revoked_at TEXT
+  ) STRICT;
+
+  CREATE TABLE uploads (
+    id INTEGER PRIMARY KEY,
+    team TEXT NOT NULL,
+    bundle TEXT NOT NULL REFERENCES bundles,
+    uploaded_at TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX uploads_by_team ON uploads (team);
+  CREATE INDEX uploads_by_bundle ON uploads (bundle);
+
+  CREATE TABLE closings (
+    competition TEXT PRIMARY KEY,
+    closed_at TEXT NOT NULL,
+    entries TEXT NOT NULL, -- a JSON list of bundles, the one entered last at its end
+    -- Both are null until every entry has had its practice runs.
+    finalists TEXT,
+    seed TEXT
+  ) STRICT;
+  `,
 ];

@@ -38,3 +38,15 @@ export type StoredRun = (StoredScore | Failure) & {
   bundle: string;
   isTrusted: boolean;
 };
+
+/** Only runs that agree on all five are ranked together. */
+export type TrialKey = Pick<
+  StoredTrial,
+  "scenarioHash" | "rulesVersion" | "red" | "seed" | "episodes"
+>;
+
+/** Each text changes whenever that part of the store does. */
+export interface Revision {
+  standings: string;
+  trainings: string;
+}

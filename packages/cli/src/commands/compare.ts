@@ -1,11 +1,12 @@
 import {
   compare as compareBundles,
+  coverGround,
   DEFAULT_COMPARISON_EPISODES,
   findBundle,
   findGround,
   readCompetition,
 } from "@redoubt/league";
-import { BUNDLE, command, Exit } from "../command.ts";
+import { command, Exit, STORED_BUNDLE } from "../command.ts";
 import {
   databaseFiles,
   db,
@@ -20,15 +21,13 @@ import {
 import { formatComparison } from "../print/results.ts";
 import { printJson } from "../print/text.ts";
 
-const SIDE = { ...BUNDLE, describe: "A shipped name, a folder, a zip, or a stored name or hash" };
-
 export const compare = command(
   "compare <a> <b>",
   "Show how two bundles differ on the same episodes, and where",
   (parser) =>
     parser
-      .positional("a", SIDE)
-      .positional("b", SIDE)
+      .positional("a", STORED_BUNDLE)
+      .positional("b", STORED_BUNDLE)
       .options({
         competition: {
           ...text("Compare over a competition's opponents"),
@@ -51,8 +50,12 @@ export const compare = command(
         ground: competition ?? (await findGround(store, pair, trialChoice(flags), options)),
       };
     });
-    const comparison = await withStore(flags.db, true, (store) =>
-      compareBundles(store, pair, ground, options),
+    const comparison = await withStore(flags.db, true, async (store) =>
+      compareBundles(
+        store,
+        pair.map(({ manifest, hash }) => ({ submission: manifest.name, bundle: hash })),
+        await coverGround(store, pair, ground, options),
+      ),
     );
     if (flags.json) printJson(comparison);
     else console.log(formatComparison(comparison));

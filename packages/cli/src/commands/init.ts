@@ -1,7 +1,7 @@
-import { LANGUAGES, starterBundle, writeNew } from "@redoubt/league";
+import { LANGUAGES, printable, starterBundle, writeNew } from "@redoubt/league";
 import { command, Exit } from "../command.ts";
 import { force, json, text } from "../options.ts";
-import { printable, printJson } from "../print/text.ts";
+import { printJson } from "../print/text.ts";
 
 export const init = command(
   "init [folder]",

@@ -1,23 +1,28 @@
 import {
-  type Board,
+  type Competition,
+  type CompetitionOptions,
   competitionBoard,
   readCompetition,
   runCompetition,
+  stagesOf,
   storedBoards,
 } from "@redoubt/league";
+import { InputError } from "@redoubt/sim-core";
+import type { Store } from "@redoubt/store";
 import { command, Exit } from "../command.ts";
 import {
   db,
   json,
   playOptions,
+  redis,
   text,
-  toPlayOptions,
   trialChoice,
   trialOptions,
+  withFarm,
   withStore,
 } from "../options.ts";
-import { BOARD_FORMATS } from "../print/boards.ts";
-import { printable, printJson } from "../print/text.ts";
+import { type BoardFormat, printBoards } from "../print/boards.ts";
+import { notify } from "../print/text.ts";
 
 const filters = Object.fromEntries(
   Object.entries(trialOptions()).map(([flag, option]) => [
@@ -48,33 +53,43 @@ export const leaderboard = command(
         describe: "How to print",
       },
       ...filters,
+      ...redis,
       ...playOptions,
       ...db,
       ...json,
     } as const),
   async (flags) => {
-    const { retryFailed, format } = flags;
+    const { retryFailed } = flags;
+    const format = flags.json ? "json" : flags.format;
     const plays = flags.run || retryFailed;
+    if (flags.redis !== undefined && !plays)
+      throw new InputError("--redis is for playing; add --run");
     const name = flags.competition ?? (plays ? "official" : undefined);
     const competition = name === undefined ? undefined : await readCompetition(name);
-
-    let obstacles: string[] = [];
-    const boards: Board[] = await withStore(flags.db, false, async (store) => {
-      if (competition === undefined) return storedBoards(store, trialChoice(flags));
-      if (plays)
-        obstacles = await runCompetition(store, competition, {
-          ...toPlayOptions(flags),
-          retryFailed,
-        });
-      return [competitionBoard(store, competition)];
+    return withStore(flags.db, false, (store) => {
+      if (competition === undefined) {
+        printBoards(storedBoards(store, trialChoice(flags)), format);
+        return Exit.Done;
+      }
+      if (!plays) return showCompetition(store, competition, format);
+      return withFarm(flags, (options) =>
+        showCompetition(store, competition, format, { ...options, retryFailed }),
+      );
     });
-    if (flags.json || format === "json") printJson({ boards });
-    else console.log(BOARD_FORMATS[format](boards));
-
-    for (const obstacle of obstacles) console.error(`redoubt: ${printable(obstacle)}`);
-    if (obstacles.length > 0) return Exit.BadInput;
-    return plays && boards[0].entries.some(({ status }) => status !== "ok")
-      ? Exit.Failed
-      : Exit.Done;
   },
 );
+
+/** Prints its boards, the final first. With `play`, it first plays what is missing. */
+export async function showCompetition(
+  store: Store,
+  competition: Competition,
+  format: BoardFormat,
+  play?: CompetitionOptions,
+): Promise<Exit> {
+  const obstacles = play ? await runCompetition(store, competition, play) : [];
+  const boards = stagesOf(store, competition).map((stage) => competitionBoard(store, stage));
+  printBoards(boards, format);
+  for (const obstacle of obstacles) notify(`redoubt: ${obstacle}`);
+  if (obstacles.length > 0) return Exit.BadInput;
+  return play && boards[0].entries.some(({ status }) => status !== "ok") ? Exit.Failed : Exit.Done;
+}

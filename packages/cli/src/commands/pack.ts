@@ -1,9 +1,9 @@
 import { relative, resolve } from "node:path";
-import { admit, writeNew } from "@redoubt/league";
+import { admit, counted, printable, shortHash, writeNew } from "@redoubt/league";
 import { zipBundle } from "@redoubt/runner";
 import { BUNDLE, command, Exit } from "../command.ts";
 import { force, json, text } from "../options.ts";
-import { counted, printable, printJson, shortHash } from "../print/text.ts";
+import { printJson } from "../print/text.ts";
 
 export const pack = command(
   "pack <bundle>",

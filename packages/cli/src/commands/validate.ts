@@ -1,13 +1,16 @@
 import {
+  counted,
   planRuns,
   validate as playTwice,
+  points,
+  printable,
   VALIDATION_EPISODES,
   type Verdict,
 } from "@redoubt/league";
 import { BUNDLE, command, Exit } from "../command.ts";
 import { json, playOptions, toPlayOptions, trialChoice, trialOptions } from "../options.ts";
 import { formatFailure } from "../print/results.ts";
-import { counted, points, printable, printJson, printLog } from "../print/text.ts";
+import { printJson, printLog } from "../print/text.ts";
 
 export const validate = command(
   "validate <bundle>",

@@ -1,44 +1,17 @@
-import type { Board, Standing, Terms } from "@redoubt/league";
-import chalk from "chalk";
-import { stringify } from "csv-stringify/sync";
-import { markdownTable } from "markdown-table";
 import {
-  counted,
+  type Board,
+  describeTerms,
   interval,
   points,
   printable,
   shortHash,
-  type Table,
-  terminalTable,
-} from "./text.ts";
-
-const TIE_NOTE = "≈N: cannot be told apart from place N, nor from any place between.";
-
-export function describeTerms({
-  competition,
-  opponents,
-  episodes,
-  seed,
-  rulesVersion,
-}: Terms): string {
-  const [{ scenario, scenarioHash, red }] = opponents;
-  const against =
-    opponents.length === 1 ? `${scenario} against ${red}` : counted(opponents.length, "opponent");
-  const version = opponents.length === 1 ? `scenario ${shortHash(scenarioHash)}, ` : "";
-  const prefix = competition === null ? "" : `${competition}: `;
-  return `${prefix}${against}, ${counted(episodes, "episode")}, seed ${seed} (${version}rules version ${rulesVersion})`;
-}
-
-/** For each entry, the place that it is marked as tied with, if any. */
-function tieMarks(entries: readonly Standing[]): string[] {
-  return entries.map((entry, place) => {
-    if (entry.status !== "ok") return "";
-    const below = entries[place + 1];
-    if (entry.tiedWith < entry.rank || entries[place - 1]?.rank === entry.rank)
-      return `≈${entry.tiedWith}`;
-    return below?.status === "ok" && below.tiedWith <= entry.rank ? `≈${below.rank}` : "";
-  });
-}
+  TIE_NOTE,
+  tieMarks,
+} from "@redoubt/league";
+import chalk from "chalk";
+import { stringify } from "csv-stringify/sync";
+import { markdownTable } from "markdown-table";
+import { printJson, type Table, terminalTable } from "./text.ts";
 
 function tableOf({ entries }: Board): Table & { hasTies: boolean } {
   const marks = tieMarks(entries);
@@ -99,7 +72,16 @@ function markdown(boards: readonly Board[]): string {
 }
 
 const CSV_COLUMNS = [
-  ...["competition", "scenario", "scenario_hash", "rules_version", "red", "seed", "episodes"],
+  ...[
+    "competition",
+    "stage",
+    "scenario",
+    "scenario_hash",
+    "rules_version",
+    "red",
+    "seed",
+    "episodes",
+  ],
   ...["rank", "tied_with", "submission", "team", "technique", "bundle"],
   ...["status", "mean", "stdev", "ci95_low", "ci95_high", "trusted", "message"],
 ];
@@ -142,4 +124,10 @@ function csv(boards: readonly Board[]): string {
   }).trimEnd();
 }
 
-export const BOARD_FORMATS = { table: terminal, csv, markdown };
+const TEXT_FORMATS = { table: terminal, csv, markdown };
+export type BoardFormat = keyof typeof TEXT_FORMATS | "json";
+
+export function printBoards(boards: readonly Board[], format: BoardFormat): void {
+  if (format === "json") printJson({ boards });
+  else console.log(TEXT_FORMATS[format](boards));
+}

@@ -1,6 +1,5 @@
-import type { Progress } from "@redoubt/league";
+import { type Progress, printable } from "@redoubt/league";
 import cliProgress from "cli-progress";
-import { printable } from "./text.ts";
 
 /** Short runs show no bar. */
 const DELAY_MILLISECONDS = 700;

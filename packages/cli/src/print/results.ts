@@ -1,15 +1,16 @@
-import type { Comparison, Result } from "@redoubt/league";
-import chalk from "chalk";
-import { describeTerms } from "./boards.ts";
 import {
+  type Comparison,
   counted,
+  describeTerms,
   interval,
   partName,
   points,
   printable,
+  type Result,
   signedPoints,
-  terminalTable,
-} from "./text.ts";
+} from "@redoubt/league";
+import chalk from "chalk";
+import { terminalTable } from "./text.ts";
 
 /** Scores side by side, then where the points went, then the failures. */
 export function formatResults(results: readonly Result[]): string {

@@ -1,21 +1,6 @@
+import { printable } from "@redoubt/league";
 import chalk from "chalk";
 import stringWidth from "string-width";
-
-/** Users' text with control and direction characters spelt out, so that it cannot drive a terminal. */
-export function printable(text: string): string {
-  return text.replace(
-    /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}
-
-export const points = (value: number) => (Math.abs(value) < 0.05 ? "0.0" : value.toFixed(1));
-export const signedPoints = (value: number) => (value >= 0.05 ? "+" : "") + points(value);
-export const interval = ([low, high]: readonly number[]) => `${points(low)} to ${points(high)}`;
-export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-export const shortHash = (hash: string) => hash.slice(0, 8);
-/** A figure such as `zone:office_network_subnet`, without its prefix. */
-export const partName = (figure: string) => figure.replace(/^\w+:/, "");
 
 export interface Table {
   header: string[];
@@ -54,4 +39,9 @@ export function printLog(name: string, log = ""): void {
   console.error(
     lines.map((line) => `${printable(name)}| ${printable(line.replaceAll("\t", "  "))}`).join("\n"),
   );
+}
+
+/** News that is no result, on standard error. */
+export function notify(message: string): void {
+  console.error(printable(message));
 }

@@ -1,7 +1,7 @@
+import { counted, points, printable } from "@redoubt/league";
 import type { Metrics, Run, Trained, TrainOptions } from "@redoubt/trainer";
 import asciichart from "asciichart";
 import { createLogUpdate } from "log-update";
-import { counted, points, printable } from "./text.ts";
 
 const CURVE_POINTS = 60;
 /** How often a line is printed where standard error is not a terminal. */

@@ -1,6 +1,5 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { text } from "node:stream/consumers";
 import { installedPath } from "@redoubt/sim-core";
 import { folderWith } from "@redoubt/sim-core/testing/folders";
 
@@ -14,11 +13,13 @@ export function workspace(files = {}, env = {}) {
       env: { ...process.env, FORCE_COLOR: "0", ...env },
       detached: true,
     });
-    const ended = Promise.all([once(child, "exit"), text(child.stdout), text(child.stderr)]);
-    return {
-      child,
-      ended: ended.then(([[status], stdout, stderr]) => ({ status, stdout, stderr })),
-    };
+    const printed = { stdout: "", stderr: "" };
+    for (const name of Object.keys(printed)) {
+      child[name].setEncoding("utf8").on("data", (text) => {
+        printed[name] += text;
+      });
+    }
+    return { child, ended: once(child, "close").then(([status]) => ({ status, ...printed })) };
   };
   const redoubt = (line, ...more) => start(line, ...more).ended;
   const json = async (line, ...more) => JSON.parse((await redoubt(line, ...more, "--json")).stdout);

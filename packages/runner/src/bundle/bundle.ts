@@ -1,7 +1,14 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { fieldError, InputError, installedPath, messageOf, unknownName } from "@redoubt/sim-core";
+import {
+  fieldError,
+  InputError,
+  installedPath,
+  messageOf,
+  parseJson,
+  unknownName,
+} from "@redoubt/sim-core";
 import { SubmissionError } from "../failure.ts";
 import { bundlePath, type Files } from "./files.ts";
 import { readFolder } from "./folder.ts";
@@ -47,6 +54,19 @@ export async function readBundle(path: string, leaveOut: readonly string[] = [])
 
 export async function zipBundle({ files }: Bundle): Promise<Buffer> {
   return (await import("./zip.ts")).writeZip(files);
+}
+
+/** Throws an `InputError` for whatever is wrong inside it. */
+export async function unzipBundle(bytes: Buffer, source: string): Promise<Bundle> {
+  return bundleOf(await (await import("./zip.ts")).readZip(source, bytes), source);
+}
+
+/** The bundle with that team in its manifest, and so with a hash that no other team's has. */
+export function asTeam(bundle: Bundle, team: string): Bundle {
+  if (bundle.manifest.team === team) return bundle;
+  const given = parseJson(bundle.files.get(MANIFEST) as Uint8Array, MANIFEST) as object;
+  const manifest = Buffer.from(`${JSON.stringify({ ...given, team }, null, 2)}\n`);
+  return bundleOf(new Map([...bundle.files, [MANIFEST, manifest]]), bundle.manifest.name);
 }
 
 const noManifest = (source: string) =>

@@ -12,11 +12,14 @@ const REGULAR_FILE = 0o100000;
 /** Clutter does not count as files, but listing it takes time too. */
 const MAX_ENTRIES = 100_000;
 
-/** Reads a zip into memory. Every entry is checked before any is unpacked. */
-export async function readZip(path: string): Promise<Files> {
+/** Reads a zip file, or those bytes of one. Every entry is checked before any is unpacked. */
+export async function readZip(path: string, bytes?: Buffer): Promise<Files> {
   let zip: yauzl.ZipFile | undefined;
   try {
-    zip = await yauzl.openPromise(path, { autoClose: false, decodeStrings: false });
+    const options = { autoClose: false, decodeStrings: false };
+    zip = await (bytes
+      ? yauzl.fromBufferPromise(bytes, options)
+      : yauzl.openPromise(path, options));
     const files = new Map<string, Uint8Array>();
     // yauzl fails a stream that holds more than its entry says, so the listed sizes can be trusted.
     for (const [name, entry] of await listFiles(zip, path)) {
@@ -25,7 +28,8 @@ export async function readZip(path: string): Promise<Files> {
     return withoutOuterFolder(files);
   } catch (error) {
     if (error instanceof InputError) throw error;
-    throw new InputError(`${path}: is not a folder or a readable zip file: ${messageOf(error)}`);
+    const wanted = bytes ? "a readable zip file" : "a folder or a readable zip file";
+    throw new InputError(`${path}: is not ${wanted}: ${messageOf(error)}`);
   } finally {
     zip?.close();
   }

@@ -36,6 +36,7 @@ export async function run(
 const works = (program, ...args) => spawnSync(program, args).status === 0;
 
 export const PYTHON = process.env.REDOUBT_TEST_PYTHON ?? "python3";
+export const CHROMIUM = process.env.REDOUBT_TEST_CHROMIUM ?? "/usr/bin/chromium";
 const NEEDS = {
   bubblewrap: () => works("bwrap", "--unshare-all", "--ro-bind", "/", "/", "true"),
   python: () => works(PYTHON, "-c", "import numpy, gymnasium"),
@@ -46,6 +47,8 @@ const NEEDS = {
       "module.constructor.createRequire(process.argv[1])('@tensorflow/tfjs-node')",
       installedPath(".native/"),
     ),
+  chromium: () => works(CHROMIUM, "--version"),
+  "redis-server": () => works("redis-server", "--version"),
   linux: () => process.platform === "linux",
 };
 

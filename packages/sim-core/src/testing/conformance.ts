@@ -122,6 +122,17 @@ export function testConformance(create) {
     expect(JSON.stringify(JSON.parse(JSON.stringify(spec)))).toBe(JSON.stringify(spec));
   });
 
+  test("recording an episode changes nothing in it, and gives plain JSON", async () => {
+    const batch = await create(1);
+    const recorder = batch.record(0);
+    const step = () => {
+      batch.step();
+      recorder.capture();
+    };
+    expect(traceOf({ ...batch, step }, 0, 5, 0)).toEqual(traceOf(await create(1), 0, 5, 0));
+    expect(JSON.parse(JSON.stringify(recorder.finish()))).toEqual(recorder.finish());
+  });
+
   test("an action out of range is refused, and changes nothing", async () => {
     const batch = await create(2);
     batch.reset(0, 3, 0);

@@ -1,0 +1,137 @@
+// The format of a recorded episode. Pages import this folder too, all but the recorder.
+
+import type { BlueKind, RED_ACTION_NAMES } from "../actions.ts";
+import type { CAUSES } from "../ledger.ts";
+import type { Signal } from "../signals.ts";
+
+/** Zones, hosts and defenders are referred to by their index in these lists. */
+export interface Recording {
+  zones: RecordedZone[];
+  hosts: { name: string; zone: number; isServer: boolean; number: number }[];
+  defenders: string[];
+  /** One for each tick. */
+  frames: Frame[];
+}
+
+export interface RecordedZone {
+  name: string;
+  defender: number | null;
+  /** Whether an attacker can start inside it. */
+  isEntrance: boolean;
+  /** The zones that its first server leads an attacker to. */
+  knows: number[];
+}
+
+export interface Frame {
+  phase: number;
+  /** So far, this tick included. */
+  score: number;
+  /** Those that changed. Before the first tick, every host is clean and nothing is blocked. */
+  hosts: HostState[];
+  blocks: Block[];
+  alerts: Alert[];
+  blue: BlueMove[];
+  /** The actions that fell due. */
+  red: RedMove[];
+  penalties: { cause: (typeof CAUSES)[number]; host: number; points: number }[];
+}
+
+export interface HostState {
+  host: number;
+  holder: "user" | "root" | null;
+  isAnchor: boolean;
+  hasDecoy: boolean;
+  isImpacted: boolean;
+  /** That its user's work fails. */
+  failureOdds: number;
+}
+
+export interface Block {
+  zone: number;
+  from: number;
+  isBlocked: boolean;
+}
+
+export type SignalName = keyof typeof Signal;
+
+export interface Alert {
+  host: number;
+  signals: SignalName[];
+  /** Those that were in its defender's observation, under the bundle's wrappers. */
+  seen: SignalName[];
+}
+
+export interface BlueMove {
+  defender: number;
+  kind: BlueKind;
+  label: string;
+  host: number | null;
+  /** After this tick. At 0, the action has taken effect. */
+  ticksLeft: number;
+  hasFailed: boolean;
+  message: number;
+  /** What it submitted while busy, unless that was Sleep or the same again. */
+  ignored?: string;
+}
+
+export interface RedMove {
+  attacker: number;
+  kind: (typeof RED_ACTION_NAMES)[number];
+  /** For Discover, the zone's first host. */
+  host: number;
+  hasSucceeded: boolean;
+}
+
+export const cleanHost = (host: number): HostState => ({
+  host,
+  holder: null,
+  isAnchor: false,
+  hasDecoy: false,
+  isImpacted: false,
+  failureOdds: 0,
+});
+
+/** The hosts and the blocks in force at the end of a tick. */
+export function stateAt({ hosts, frames }: Recording, tick: number) {
+  const states = hosts.map((_, host) => cleanHost(host));
+  const blocks = new Map<string, Block>();
+  for (const frame of frames.slice(0, tick + 1)) {
+    for (const state of frame.hosts) states[state.host] = state;
+    for (const block of frame.blocks) blocks.set(`${block.zone} ${block.from}`, block);
+  }
+  return { hosts: states, blocks: [...blocks.values()].filter(({ isBlocked }) => isBlocked) };
+}
+
+/** Only what a defender observed and did itself. The score stays, for the reader's bearings. */
+export function asSeenBy(recording: Recording, defender: number): Recording {
+  const isOwn = (zone: number) => recording.zones[zone].defender === defender;
+  const frames = recording.frames.map(
+    (frame): Frame => ({
+      ...frame,
+      hosts: [],
+      red: [],
+      penalties: [],
+      blocks: frame.blocks.filter(({ zone }) => isOwn(zone)),
+      alerts: frame.alerts
+        .filter(({ host, seen }) => isOwn(recording.hosts[host].zone) && seen.length > 0)
+        .map(({ host, seen }) => ({ host, signals: seen, seen })),
+      blue: frame.blue.map((move) =>
+        move.defender === defender ? move : onlyMessage(move.defender, move.message),
+      ),
+    }),
+  );
+  return { ...recording, frames };
+}
+
+/** The move of a defender that does nothing, or nothing that can be seen. */
+export function onlyMessage(defender: number, message: number): BlueMove {
+  return {
+    defender,
+    kind: "sleep",
+    label: "Sleep",
+    host: null,
+    ticksLeft: 0,
+    hasFailed: false,
+    message,
+  };
+}

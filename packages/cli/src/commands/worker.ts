@@ -1,0 +1,23 @@
+import { once } from "node:events";
+import { command, Exit, stopSignal } from "../command.ts";
+import { confinedOptions, text } from "../options.ts";
+import { notify } from "../print/text.ts";
+
+export const worker = command(
+  "worker",
+  "Play chunks of episodes for a server or a leaderboard, through Redis",
+  (parser) =>
+    parser.options({
+      redis: { ...text("Redis's URL"), demandOption: true },
+      workers: confinedOptions.workers,
+      python: confinedOptions.python,
+    }),
+  async ({ redis, workers, python }) => {
+    const { startWorker } = await import("@redoubt/farm");
+    const started = await startWorker(redis, { workers, python, notify });
+    await once(stopSignal(), "abort");
+    notify("Finishing the chunks under way.");
+    await started.close();
+    return Exit.Done;
+  },
+);

@@ -1,0 +1,2 @@
+export { connectFarm } from "./redis-farm.ts";
+export { startWorker } from "./worker.ts";

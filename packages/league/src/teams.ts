@@ -1,0 +1,32 @@
+import { randomBytes } from "node:crypto";
+import { InputError, unknownName } from "@redoubt/sim-core";
+import type { Store } from "@redoubt/store";
+
+const MAX_NAME_LENGTH = 100;
+
+/** The prefix lets secret scanners, and people, recognise one. */
+export const newToken = () => `rdbt_${randomBytes(24).toString("hex")}`;
+
+const tidy = (typed: string) => typed.trim().normalize();
+const teamsOf = (store: Store) => store.teams.list().map(({ team }) => team);
+
+/** Adds a token to those that the team has. It is returned once, and only its hash is stored. */
+export function issueToken(store: Store, typed: string): { team: string; token: string } {
+  const team = tidy(typed);
+  if (team === "" || team.length > MAX_NAME_LENGTH)
+    throw new InputError(`a team's name has 1 to ${MAX_NAME_LENGTH} characters`);
+  const twin = teamsOf(store).find((other) => other.toLowerCase() === team.toLowerCase());
+  if (twin !== undefined && twin !== team)
+    throw new InputError(`there is a team "${twin}" already; spell it so, or choose another name`);
+  const token = newToken();
+  store.teams.addToken(team, token);
+  return { team, token };
+}
+
+/** Revokes all of a team's tokens. Its entries stay. */
+export function revokeTokens(store: Store, typed: string): { team: string; revoked: number } {
+  const team = tidy(typed);
+  if (!teamsOf(store).includes(team))
+    throw new InputError(unknownName("team", team, teamsOf(store)));
+  return { team, revoked: store.teams.revokeTokens(team) };
+}

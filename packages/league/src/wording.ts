@@ -1,0 +1,51 @@
+// How results are put into words, in the terminal and on pages. Browsers load this file too.
+
+import type { Terms } from "./boards.ts";
+import type { Standing } from "./ranking.ts";
+
+/** Users' text with control and direction characters spelt out, so that it cannot drive a terminal. */
+export function printable(text: string): string {
+  return text.replace(
+    /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+export const points = (value: number) => (Math.abs(value) < 0.05 ? "0.0" : value.toFixed(1));
+export const signedPoints = (value: number) => (value >= 0.05 ? "+" : "") + points(value);
+export const interval = ([low, high]: readonly number[]) => `${points(low)} to ${points(high)}`;
+export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const shortHash = (hash: string) => hash.slice(0, 8);
+/** A figure such as `zone:office_network_subnet`, without its prefix. */
+export const partName = (figure: string) => figure.replace(/^\w+:/, "");
+
+export const TIE_NOTE = "≈N: cannot be told apart from place N, nor from any place between.";
+
+const STAGES = { open: "", closed: ", practice", final: ", final" };
+
+export function describeTerms({
+  competition,
+  stage,
+  opponents,
+  episodes,
+  seed,
+  rulesVersion,
+}: Terms): string {
+  const [{ scenario, scenarioHash, red }] = opponents;
+  const against =
+    opponents.length === 1 ? `${scenario} against ${red}` : counted(opponents.length, "opponent");
+  const version = opponents.length === 1 ? `scenario ${shortHash(scenarioHash)}, ` : "";
+  const prefix = competition === null ? "" : `${competition}${STAGES[stage ?? "open"]}: `;
+  return `${prefix}${against}, ${counted(episodes, "episode")}, seed ${seed} (${version}rules version ${rulesVersion})`;
+}
+
+/** For each entry, the place that it is marked as tied with, if any. */
+export function tieMarks(entries: readonly Standing[]): string[] {
+  return entries.map((entry, place) => {
+    if (entry.status !== "ok") return "";
+    const below = entries[place + 1];
+    if (entry.tiedWith < entry.rank || entries[place - 1]?.rank === entry.rank)
+      return `≈${entry.tiedWith}`;
+    return below?.status === "ok" && below.tiedWith <= entry.rank ? `≈${below.rank}` : "";
+  });
+}

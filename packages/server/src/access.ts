@@ -1,0 +1,61 @@
+import { createHash, timingSafeEqual } from "node:crypto";
+import { newToken } from "@redoubt/league";
+import type { Store } from "@redoubt/store";
+import type { FastifyRequest } from "fastify";
+import type { Visitor } from "./api.ts";
+import { Refusal } from "./refusal.ts";
+
+const LOOPBACK = /^(localhost|127\.\d+\.\d+\.\d+|\[?::1\]?)$/i;
+const digestOf = (token: string) => createHash("sha256").update(token).digest();
+
+/** The one place that decides who may see what. */
+export class Access {
+  /** New at each start, and kept only in memory. */
+  readonly organiserToken = newToken();
+
+  constructor(
+    private readonly store: Store,
+    private readonly host: string,
+  ) {}
+
+  /** A token that is not in force is refused, rather than taken for none. */
+  visitorOf(request: FastifyRequest): Visitor {
+    const { authorization } = request.headers;
+    const token = /^Bearer +(.*)$/i.exec(authorization ?? "")?.[1];
+    if (token === undefined)
+      return { team: null, isOrganiser: false, seesWorkbench: this.isPersonal(request) };
+    if (timingSafeEqual(digestOf(token), digestOf(this.organiserToken)))
+      return { team: null, isOrganiser: true, seesWorkbench: true };
+    const team = this.store.teams.holderOf(token);
+    if (team === undefined) throw new Refusal(401, "the token is unknown or revoked");
+    return { team, isOrganiser: false, seesWorkbench: false };
+  }
+
+  teamOf(request: FastifyRequest): string {
+    const visitor = this.visitorOf(request);
+    if (visitor.team === null) throw forbid(visitor, "this needs a team's token");
+    return visitor.team;
+  }
+
+  mayRead({ team, isOrganiser }: Visitor, bundle: string): boolean {
+    return isOrganiser || (team !== null && this.store.teams.uploaderOf(bundle) === team);
+  }
+
+  /** A replay shows how an agent plays, so a team's are its own while it still has rivals. */
+  mayReplay(visitor: Visitor, bundle: string, isAnyOpen: boolean): boolean {
+    const isHouse = this.store.teams.uploaderOf(bundle) === undefined;
+    return isHouse || !isAnyOpen || this.mayRead(visitor, bundle);
+  }
+
+  /** One person on their own machine: no teams, no proxy, and no other site's name for this address. */
+  private isPersonal({ hostname, headers }: FastifyRequest): boolean {
+    const isProxied = headers.forwarded ?? headers["x-forwarded-for"];
+    return (
+      LOOPBACK.test(this.host) && LOOPBACK.test(hostname) && !isProxied && !this.store.teams.exist
+    );
+  }
+}
+
+export function forbid({ team, isOrganiser }: Visitor, message: string): Refusal {
+  return new Refusal(team === null && !isOrganiser ? 401 : 403, message);
+}

@@ -1,0 +1,1 @@
+export { type Server, startServer } from "./server.ts";

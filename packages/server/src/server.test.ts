@@ -1,0 +1,92 @@
+import { get } from "node:http";
+import { contest } from "@redoubt/cli/testing/serving";
+
+const cup = contest({ red: ["finite-state", "discovery"], weights: { red: { discovery: 3 } } });
+let server, entries;
+
+beforeAll(async () => {
+  await cup.redoubt("submit round-robin-v1 random");
+  server = await cup.serve();
+  entries = await server.settled();
+});
+
+test("it listens on loopback, and ranks as the command does", async () => {
+  expect(server.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
+  expect(entries).toHaveLength(2);
+  expect(entries).toEqual((await cup.json("leaderboard --competition cup.json")).boards[0].entries);
+});
+
+test("an entry's report agrees with its stored episodes", async () => {
+  const { bundle, submission } = entries[1];
+  const { runs } = (await server.api(`/boards/practice-cup/entries/${bundle}`)).body;
+  const flags = "--scenario short.json --red discovery --episodes 120 --seed 7 --db other.db";
+  const [{ scores, mean, figures }] = (await cup.json(`evaluate ${submission} ${flags}`)).results;
+  const { worst, best, breakdowns } = runs[1];
+  expect(runs[1].mean).toBe(mean);
+  expect(worst[0]).toEqual({
+    score: Math.min(...scores),
+    episode: scores.indexOf(Math.min(...scores)),
+  });
+  expect(best[0].score).toBe(Math.max(...scores));
+  expect(breakdowns.cause).toContainEqual({ figure: "restore", mean: figures.restore });
+
+  const replay = await server.api(
+    `/boards/practice-cup/entries/${bundle}/replay?opponent=1&episode=113`,
+  );
+  expect(replay.body).toMatchObject({ red: "discovery", score: scores[113], discrepancy: null });
+});
+
+test("a comparison is the command's", async () => {
+  const [a, b] = entries;
+  const { body } = await server.api(`/boards/practice-cup/comparison?a=${a.bundle}&b=${b.bundle}`);
+  expect(body).toMatchObject(
+    await cup.json(`compare ${a.submission} ${b.submission} --competition cup.json`),
+  );
+});
+
+test("a board that has not changed is not sent again, and one that has is", async () => {
+  const { headers } = await server.api("/boards/practice-cup");
+  const again = () =>
+    server.api("/boards/practice-cup", null, { headers: { "if-none-match": headers.get("etag") } });
+  const before = (await server.api("/status")).body.standings;
+  expect((await again()).code).toBe(304);
+  await cup.redoubt("submit sleep");
+  expect((await again()).body.entries).toHaveLength(3);
+  expect((await server.api("/status")).body.standings).not.toBe(before);
+});
+
+test("with no teams, its own machine sees every run, but a proxy or another site's name does not", async () => {
+  const codeWith = (headers) =>
+    new Promise((resolve) =>
+      get(`${server.url}/api/trainings`, { headers }, (answer) =>
+        resolve(answer.resume().statusCode),
+      ),
+    );
+  const visits = [{}, { host: "rebound.example" }, { "x-forwarded-for": "192.0.2.1" }];
+  expect(await Promise.all(visits.map(codeWith))).toEqual([200, 401, 401]);
+  expect((await server.api(`/bundles/${entries[0].bundle}`)).code).toBe(401);
+});
+
+test.each([
+  ["/boards/nothing", 404, /no such leaderboard/],
+  ["/boards/practice-cup/entries/nothing", 404, /no such entry/],
+  ["/boards/practice-cup/comparison?a=1", 400, /'b'/],
+  ["/boards/practice-cup/entries/FIRST/replay?episode=120", 400, /from 0 to 119/],
+  ["/boards/practice-cup/entries/FIRST/replay?episode=-1", 400, /episode/],
+  ["/boards/practice-cup/entries/FIRST/replay?opponent=2", 400, /no run against that opponent/],
+  ["/trainings/nothing", 404, /no such training/],
+  ["/nothing", 404, /nothing at this path/],
+])("%s is answered with %i and the cause", async (path, code, message) => {
+  const { body, ...answer } = await server.api(path.replace("FIRST", entries[0].bundle));
+  expect([answer.code, body.message]).toEqual([code, expect.stringMatching(message)]);
+});
+
+test.each([
+  [() => `--port ${new URL(server.url).port}`, /address already in use.*--port/],
+  [() => "--port 70000", /--port must be/],
+  [() => "--port 0 --competition cup.json,cup.json", /two competitions are called cup/],
+  [() => "--port 0 --redis localhost", /--redis takes a URL/],
+])("a server that cannot start says why in one line (%#)", async (flags, message) => {
+  const { status, stderr } = await cup.redoubt(`serve ${flags()}`);
+  expect([status, stderr.trim().split("\n")]).toEqual([2, [expect.stringMatching(message)]]);
+});

@@ -1,0 +1,160 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { contest, zipOf } from "@redoubt/cli/testing/serving";
+import { acting, CHROMIUM, describeWith, moduleBundle } from "@redoubt/runner/testing/bundles";
+import { installedPath } from "@redoubt/sim-core";
+import { chromium } from "playwright-core";
+
+const MARKUP = `</script><img src=x onerror="document.title='ran'">`;
+const AXE = readFileSync(installedPath("node_modules/axe-core/axe.min.js"), "utf8");
+
+describeWith("chromium")("the pages", () => {
+  const cup = contest({ scenarios: ["cage4"], episodes: 20 });
+  let browser, server, token, page, troubles;
+
+  beforeAll(async () => {
+    token = await cup.tokenFor(`<b>${MARKUP}`);
+    server = await cup.serve();
+    browser = await chromium.launch({ executablePath: CHROMIUM });
+  });
+  afterAll(() => browser.close());
+
+  beforeEach(async () => {
+    page = await browser.newPage();
+    troubles = [];
+    page.on("pageerror", (error) => troubles.push(error.message));
+    page.on("request", (request) => {
+      const isOwn = request.url().startsWith(server.url) || /^(file|blob):/.test(request.url());
+      if (!isOwn) troubles.push(request.url());
+    });
+  });
+  afterEach(async () => {
+    await page.close();
+    expect(troubles).toEqual([]);
+  });
+
+  const see = (text) => page.getByText(text).first().waitFor();
+  const click = (role, name) => page.getByRole(role, { name }).first().click();
+  const clock = () => page.locator(".clock").textContent();
+
+  /** No accessibility fault, no element made from users' text, and on a phone no sideways scrolling. */
+  async function expectSound() {
+    await page.evaluate(AXE);
+    const { violations } = await page.evaluate("axe.run()");
+    expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+    expect(await page.locator('img[src="x"], b').count()).toBe(0);
+    await page.setViewportSize({ width: 360, height: 700 });
+    await page.waitForFunction("document.documentElement.scrollWidth <= 360");
+    await page.setViewportSize({ width: 1280, height: 720 });
+  }
+
+  test("a team signs in and uploads, its rank appears, and it opens and scrubs a replay", async () => {
+    const watcher = await browser.newPage();
+    await watcher.goto(server.url);
+    await watcher.getByText("No entries yet").waitFor();
+
+    await page.goto(server.url);
+    await click("link", "Upload a bundle");
+    await page.getByLabel("Team token").fill("rdbt_wrong");
+    await page.keyboard.press("Enter");
+    await see("The token is unknown or revoked.");
+    await page.getByLabel("Team token").fill(` ${token} `);
+    await page.keyboard.press("Enter");
+    const send = async (buffer) => {
+      await page
+        .getByLabel("Bundle, as a zip")
+        .setInputFiles({ name: "a.zip", mimeType: "application/zip", buffer });
+      await click("button", "Upload");
+    };
+    await send(Buffer.from("no zip"));
+    await see("not a readable zip");
+    const code = acting(`if (tick === 0) console.log(${JSON.stringify(`${MARKUP}\u001b[31m`)})`);
+    await send(await zipOf(code, { name: MARKUP, technique: MARKUP }));
+    await see("Rank 1,");
+    await expectSound();
+    await watcher.getByRole("row", { name: /^1 .*onerror/ }).waitFor();
+    await watcher.close();
+
+    await click("link", "practice: cup");
+    await see(`${MARKUP}\\u001b[31m`);
+    await expectSound();
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      click("button", "Download"),
+    ]);
+    expect(readFileSync(await download.path(), "latin1")).toMatch(/^PK.*agent\.ts/s);
+
+    await click("link", /^Episode/);
+    const slider = page.getByRole("slider", { name: "Tick" });
+    const held = page.locator(".network").getByRole("img", { name: /held as/ });
+    await slider.waitFor();
+    expect(await held.count()).toBe(1);
+    await slider.fill("497");
+    const [, score] = (await page.locator("h1").textContent()).split("score ");
+    expect(await clock()).toBe(`Tick 497 · phase 2 · score ${score}`);
+    expect(await held.count()).toBeGreaterThan(10);
+    await slider.press("ArrowLeft");
+    await click("button", "Step back");
+    expect(await clock()).toMatch(/^Tick 495 /);
+    await expectSound();
+
+    await page.getByLabel("Show").selectOption("What blue_agent_0 saw");
+    await see("Out of its sight");
+    expect(await held.count()).toBe(0);
+    await click("button", "Play");
+    await see("Tick 497 ·");
+  });
+
+  test("a stranger sees ties and a comparison, but no log", async () => {
+    await cup.redoubt("submit sleep round-robin-v1");
+    await server.settled();
+    await page.goto(server.url);
+    await see("cannot be told apart from place N");
+    expect(await page.locator("svg.interval").count()).toBeGreaterThan(1);
+    await expectSound();
+    await click("link", "Compare two");
+    await see("round-robin-v1 (A) is better");
+    await expectSound();
+    await page.goBack();
+    await click("link", "sleep");
+    await see("Only its own team and the organiser can read the log");
+  });
+
+  test("a team's token in a link signs nobody in", async () => {
+    await page.goto(`${server.url}/upload#token=${token}`);
+    await see("Sign in as your team");
+    expect(page.url()).toBe(`${server.url}/upload`);
+  });
+
+  test("the organiser sees training runs arrive, and overlays them", async () => {
+    await page.goto(`${server.url}/training#token=${server.organiserToken}`);
+    await see("No training runs yet");
+    const flags =
+      "--scenario short.json --steps 400 --episodes-per-update 4 --evaluation-episodes 2 --backend wasm";
+    await Promise.all(
+      ["one", MARKUP].map((name, out) => cup.redoubt(`train ${flags} --out ${out} --name`, name)),
+    );
+    const lines = page
+      .getByRole("img", { name: /^Score in training/ })
+      .locator('[aria-label="line"]');
+    await lines.nth(1).waitFor({ state: "attached" });
+    await expectSound();
+    await page.getByRole("checkbox", { name: /^one/ }).uncheck();
+    await lines.nth(1).waitFor({ state: "detached" });
+    await lines.waitFor({ state: "attached" });
+  });
+
+  test("a replay file works by itself", async () => {
+    await cup.redoubt(
+      "replay --episodes 2 --out replay.html",
+      moduleBundle(acting(""), { name: MARKUP }),
+    );
+    await page.goto(pathToFileURL(join(cup.folder, "replay.html")).href);
+    await see(MARKUP);
+    await click("button", "Next penalty");
+    expect(await clock()).toMatch(/score -\d/);
+    await see(/^-\d+ for /);
+    await expectSound();
+  });
+});

@@ -1,0 +1,165 @@
+import { counted, points, shortHash } from "@redoubt/league/wording";
+import type { TeamUploads, UploadReceipt } from "@redoubt/server/api";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { fetchJson } from "../api.ts";
+import { useApi } from "../live.tsx";
+import { Card, Empty, Heading, Loaded, Problem } from "../parts/page.tsx";
+import { NoRank } from "../parts/standing.tsx";
+import { entryPath } from "../paths.ts";
+import { useSession } from "../session.tsx";
+
+export function UploadPage() {
+  const { visitor } = useSession();
+  return (
+    <>
+      <Heading
+        title="Upload"
+        about="Each upload is confined, scored on the practice seed, and ranked."
+      />
+      {visitor.team === null ? <SignIn /> : <TeamDesk team={visitor.team} />}
+    </>
+  );
+}
+
+interface FormProps {
+  verb: string;
+  /** Returns what to say when it has worked. */
+  send(fields: FormData): Promise<string>;
+  children: ComponentChildren;
+}
+
+function Form({ verb, send, children }: FormProps) {
+  const [state, setState] = useState<{ isBusy?: boolean; said?: string; error?: Error }>({});
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (state.isBusy) return;
+        const form = event.currentTarget;
+        setState({ isBusy: true });
+        send(new FormData(form)).then(
+          (said) => {
+            form.reset();
+            setState({ said });
+          },
+          (error) => setState({ error }),
+        );
+      }}
+    >
+      <div class="controls">
+        {children}
+        <button class="primary" type="submit" aria-disabled={state.isBusy}>
+          {state.isBusy ? "Sending…" : verb}
+        </button>
+      </div>
+      <Problem error={state.error} />
+      <p role="status">{state.said}</p>
+    </form>
+  );
+}
+
+function SignIn() {
+  const { signIn } = useSession();
+  return (
+    <Card title="Sign in as your team">
+      <Form
+        verb="Sign in"
+        send={(fields) => signIn(`${fields.get("token")}`.trim()).then(() => "Signed in.")}
+      >
+        <label class="field grows">
+          <span>Team token</span>
+          <input name="token" type="password" required autocomplete="current-password" />
+        </label>
+      </Form>
+      <p class="muted">
+        The organiser makes one with <code>redoubt token issue "Your team"</code>. It stays in this
+        browser until you sign out.
+      </p>
+    </Card>
+  );
+}
+
+function TeamDesk({ team }: { team: string }) {
+  const { token } = useSession();
+  async function send(zip: File, maxMb: number): Promise<string> {
+    if (zip.size > maxMb * 2 ** 20) throw new Error(`the zip is over the limit of ${maxMb} MB`);
+    const { submission, isNew } = await fetchJson<UploadReceipt>("/uploads", token, {
+      method: "POST",
+      headers: { "content-type": "application/zip" },
+      body: zip,
+    });
+    return isNew
+      ? `${submission} is entered.`
+      : `${submission} was entered already, and is now your latest.`;
+  }
+  return (
+    <Loaded from={useApi<TeamUploads>("/uploads")}>
+      {({ isOpen, maxMb, leftToday, uploads }) => (
+        <>
+          {isOpen ? (
+            <Card title={`Upload as ${team}`}>
+              <Form verb="Upload" send={(fields) => send(fields.get("zip") as File, maxMb)}>
+                <label class="field grows">
+                  <span>Bundle, as a zip of up to {maxMb} MB</span>
+                  <input name="zip" type="file" accept=".zip" required />
+                </label>
+              </Form>
+              <p class="muted">
+                <code>redoubt pack my-agent</code> makes the zip. You have{" "}
+                {counted(leftToday, "upload")} left for now. Your last upload that has a score plays
+                in the final.
+              </p>
+            </Card>
+          ) : (
+            <p class="notice">The competition is closed, and takes no more uploads.</p>
+          )}
+          {uploads.length > 0 ? (
+            <Uploads uploads={uploads} />
+          ) : (
+            <Empty title="No uploads yet">
+              <code>redoubt init my-agent</code> writes a working bundle to start from.
+            </Empty>
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Uploads({ uploads }: Pick<TeamUploads, "uploads">) {
+  return (
+    <Card title="Your uploads">
+      <table>
+        <tbody>
+          {uploads.map(({ bundle, submission, uploadedAt, standings }) => (
+            <tr key={bundle}>
+              <th scope="row">
+                <bdi>{submission}</bdi>
+                <small>
+                  {new Date(uploadedAt).toLocaleString()} <code>{shortHash(bundle)}</code>
+                </small>
+              </th>
+              <td class="number wraps">
+                {standings.map((standing) => (
+                  <div key={standing.board}>
+                    <a href={entryPath(standing.board, bundle)}>
+                      {standing.board.replace("-", ": ")}
+                    </a>{" "}
+                    {standing.status === "ok" ? (
+                      <strong>
+                        Rank {standing.rank}, {points(standing.mean)}
+                      </strong>
+                    ) : (
+                      <NoRank {...standing} />
+                    )}
+                  </div>
+                ))}
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Card>
+  );
+}

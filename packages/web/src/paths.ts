@@ -1,0 +1,19 @@
+// A page has the same path as its data has under /api.
+
+export const boardPath = (board: string) => `/boards/${encodeURIComponent(board)}`;
+
+export const entryPath = (board: string, bundle: string) =>
+  `${boardPath(board)}/entries/${encodeURIComponent(bundle)}`;
+
+export const comparisonPath = (board: string, a = "", b = "") =>
+  `${boardPath(board)}/comparison?${new URLSearchParams({ a, b })}`;
+
+export function replayPath(
+  board: string,
+  bundle: string,
+  opponent: number,
+  episode: number | string,
+) {
+  const query = new URLSearchParams({ opponent: `${opponent}`, episode: `${episode}` });
+  return `${entryPath(board, bundle)}/replay?${query}`;
+}
