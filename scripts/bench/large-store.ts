@@ -1,10 +1,22 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { Match } from "@redoubt/arenas";
 import { bundleOf, Tally } from "@redoubt/runner";
 import { Random, readScenario, streamWords } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
+import { folder } from "./measuring.ts";
+
+/** Makes a competition of 1,000 entries with 1,000 episodes each, once, and returns its flags. */
+export async function largeStore(): Promise<string> {
+  const cup = { scenarios: ["cage4"], red: ["finite-state"], episodes: 1000, seed: 0 };
+  writeFileSync(join(folder, "cup.json"), JSON.stringify(cup));
+  const path = join(folder, "large.db");
+  if (!existsSync(path)) await fillStore(path, 1000, cup.episodes);
+  return "--db large.db --competition cup.json";
+}
 
 /** Fills a database with entries whose scores are made up, and as close together as real ones. */
-export async function fillStore(path: string, entries: number, episodes: number): Promise<void> {
+async function fillStore(path: string, entries: number, episodes: number): Promise<void> {
   const match = await Match.open(readScenario("cage4"));
   const { spec } = match.createBatch(1);
   const random = new Random(streamWords(0, 0, "benchmark", 1));

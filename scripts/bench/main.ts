@@ -1,12 +1,12 @@
-import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { availableParallelism, cpus, tmpdir } from "node:os";
-import { join } from "node:path";
+import { execFileSync, spawnSync } from "node:child_process";
+import { rmSync } from "node:fs";
+import { availableParallelism, cpus } from "node:os";
 import { usageOf } from "@redoubt/runner";
 import { installedPath } from "@redoubt/sim-core";
-import { fillStore } from "./large-store.ts";
+import { largeStore } from "./large-store.ts";
 import type { LibraryCase } from "./library.ts";
+import { command, folder, median, whole } from "./measuring.ts";
+import { leaderboardApi, workerScaling } from "./serving.ts";
 
 /** Measured once, on the machine and by the method that docs/benchmarks.md gives. */
 const CYBORG = { stepsPerSecond: 50.35, secondsForOfficialRun: 991 };
@@ -17,16 +17,8 @@ const TEN_TIMES_THE_HOSTS = {
   hosts: { servers: { min: 10, max: 60 }, users: { min: 30, max: 100 } },
 };
 
-const folder = mkdtempSync(join(tmpdir(), "redoubt-bench-"));
-const whole = (value: number) => Number(value.toPrecision(3)).toLocaleString("en-US");
 const speed = (steps: number) =>
   `${whole(steps)} steps/s, ${whole(steps / CYBORG.stepsPerSecond)}× CybORG`;
-
-async function median(times: number, measure: () => number | Promise<number>): Promise<number> {
-  const values = [];
-  while (values.length < times) values.push(await measure());
-  return values.sort((a, b) => a - b)[times >> 1];
-}
 
 const printedNumber = (program: string, ...args: string[]) =>
   Number(
@@ -47,23 +39,16 @@ const library = (options: LibraryCase) => async () =>
     ),
   );
 
-/** Runs the whole command, start-up and storing included. */
-async function command(line: string, watch?: (pid: number) => void): Promise<number> {
-  const started = performance.now();
-  const child = spawn(process.execPath, [installedPath("dist/cli.js"), ...line.split(" ")], {
-    cwd: folder,
-    stdio: ["ignore", "ignore", "inherit"],
-  });
-  const timer = watch && setInterval(watch, 100, child.pid as number);
-  const [status] = await once(child, "exit");
-  clearInterval(timer);
-  if (status !== 0) throw new Error(`redoubt ${line} exited with status ${status}`);
-  return (performance.now() - started) / 1000;
-}
-
 const evaluation = (bundle: string, episodes: number) => async () => {
   const seconds = await median(3, () => command(`evaluate ${bundle} --episodes ${episodes}`));
   return `${seconds.toFixed(2)} s, ${speed((episodes * TICKS) / seconds)}`;
+};
+
+/** `rounds` of 64 episodes, and the evaluation that ends every run. */
+const training = (flags: string, rounds: number) => async () => {
+  const steps = rounds * 64 * TICKS;
+  const seconds = await command(`train --out policy --force --steps ${steps} ${flags}`.trim());
+  return `${whole(steps / seconds)} steps/s`;
 };
 
 const peakMemory = (episodes: number) => async () => {
@@ -115,6 +100,9 @@ const BENCHMARKS: Record<string, () => Promise<string>> = {
     return `${seconds.toFixed(2)} s, ${whole(CYBORG.secondsForOfficialRun / seconds)}× CybORG`;
   },
   "evaluate, 20,000 episodes": evaluation("round-robin-v2", 20_000),
+  "evaluate, sentinel": evaluation("sentinel", 5000),
+  "evaluate, ppo-per-host": evaluation("ppo-per-host", 2000),
+  "evaluate, ppo-flat": evaluation("ppo-flat", 1000),
   "evaluate, Python agent, 1,000 episodes": withPython(async () => {
     await command("init snake --language python");
     return evaluation(`snake --python ${PYTHON}`, 1000)();
@@ -125,13 +113,19 @@ const BENCHMARKS: Record<string, () => Promise<string>> = {
   "Python, one environment": pythonEnvironment(1, 60),
   "Python, batch of 256": pythonEnvironment(256, 12),
   "leaderboard, 1,000 entries of 1,000 episodes": async () => {
-    await fillStore(join(folder, "large.db"), 1000, 1000);
-    writeFileSync(
-      join(folder, "cup.json"),
-      JSON.stringify({ scenarios: ["cage4"], red: ["finite-state"], episodes: 1000, seed: 0 }),
-    );
-    return `${(await median(5, () => command("leaderboard --db large.db --competition cup.json"))).toFixed(2)} s`;
+    const flags = await largeStore();
+    return `${(await median(5, () => command(`leaderboard ${flags}`))).toFixed(2)} s`;
   },
+  "train, default recipe": training("", 100),
+  "train, on WASM": training("--backend wasm", 50),
+  "train, flat network": training("--network flat", 15),
+  "replay, one episode": async () => {
+    await command("evaluate round-robin-v2");
+    return `${(await median(5, () => command("replay round-robin-v2"))).toFixed(2)} s`;
+  },
+  "server, leaderboard": () => leaderboardApi(false),
+  "server, leaderboard while scoring": () => leaderboardApi(true),
+  "workers, two against one": workerScaling,
 };
 
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}`);

@@ -7,6 +7,7 @@ import { root } from "../freshness.js";
 process.chdir(root);
 await build({
   ...bundling,
+  external: [...(bundling.external ?? []), "autocannon"],
   // The library is timed as users get it, from dist/.
   plugins: [
     {

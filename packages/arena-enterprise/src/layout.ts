@@ -1,6 +1,7 @@
 import { type AgentSpec, type Field, packFields } from "@redoubt/sim-core";
 import type { BlueAction, BlueKind } from "./actions.ts";
 import type { Rules } from "./rules.ts";
+import { Signal } from "./signals.ts";
 import { MESSAGE_BITS, panelLength, type View } from "./view.ts";
 
 export interface ActionLayout {
@@ -44,6 +45,8 @@ export interface Layout {
   readonly sleep: number;
 }
 
+const FINDINGS = Signal.File | Signal.UserFile | Signal.RootFile;
+
 const VERBS: Record<BlueKind, string> = {
   analyse: "Analyse",
   monitor: "Monitor",
@@ -62,6 +65,7 @@ export function describeAgent(view: View): AgentSpec<Layout> {
       name: panel.name,
       length: panelLength(rules, panel),
       high: panel.shows === "phase" ? rules.scenario.phaseTicks.length - 1 : 1,
+      ...(panel.shows === "signal" && (panel.signal & FINDINGS) !== 0 && { isRare: true }),
     })),
   );
   const actions = view.actions.map((action) => describeAction(rules, action));

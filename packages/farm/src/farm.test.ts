@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadArena } from "@redoubt/arenas";
 import { until } from "@redoubt/cli/testing/redoubt";
@@ -10,6 +11,8 @@ import {
   zipOf,
 } from "@redoubt/cli/testing/serving";
 import { acting, describeWith, moduleBundle } from "@redoubt/runner/testing/bundles";
+import { installedPath } from "@redoubt/sim-core";
+import { folderWith } from "@redoubt/sim-core/testing/folders";
 import Database from "better-sqlite3";
 import { Queue } from "bullmq";
 import { Redis } from "ioredis";
@@ -57,6 +60,10 @@ describeWith("redis-server")("workers through Redis", () => {
       moduleBundle(acting(`if (tick === 9 && context.random() < 0.001) throw new Error("rare")`)),
       moduleBundle(acting(`if (tick === 0 && context.random() < 0.01) console.log("é")`)),
       "ppo-per-host",
+      folderWith({
+        "submission.json": { name: "misfit", policy: "policy" },
+        policy: readFileSync(installedPath("submissions/ppo-per-host/policy.safetensors")),
+      }),
     ];
     for (const db of ["local.db", "farm.db"]) await cup.redoubt(`submit --db ${db}`, ...bundles);
     await cup.redoubt("leaderboard --run --competition cup.json --db local.db");
@@ -71,7 +78,7 @@ describeWith("redis-server")("workers through Redis", () => {
     await kill(doomed);
     await ended;
     const local = runsIn(cup.folder, "local.db");
-    expect(local).toHaveLength(3 * 750 + 1);
+    expect(local).toHaveLength(3 * 750 + 2);
     expect(runsIn(cup.folder, "farm.db")).toEqual(local);
     expect(await redis.keys("redoubt:order:*")).toEqual([]);
     expect(await queue.getWaitingCount()).toBe(0);

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { checkBuilds, type Farm, type Order, type Played } from "@redoubt/runner";
+import type { Farm, Order, Played } from "@redoubt/runner";
 import { type Chunk, InputError } from "@redoubt/sim-core";
 import { Queue } from "bullmq";
 import type { Redis } from "ioredis";
@@ -36,7 +36,6 @@ async function* playThrough(
   chunks: readonly Chunk[],
   notify: (message: string) => void,
 ): AsyncGenerator<Played> {
-  await checkBuilds(order.bundle);
   const { arena } = order.match;
   const run = randomUUID();
   const queue: ChunkQueue = new Queue(queueOf(arena), {

@@ -1,6 +1,12 @@
 import { availableParallelism } from "node:os";
 import { ARENAS, loadArena } from "@redoubt/arenas";
-import { type CommandOptions, MAX_WORKERS, openCrew } from "@redoubt/runner";
+import {
+  type CommandOptions,
+  failureOf,
+  MAX_WORKERS,
+  openCrew,
+  type Played,
+} from "@redoubt/runner";
 import { type Arena, checkWholeNumber, messageOf } from "@redoubt/sim-core";
 import { UnrecoverableError, Worker } from "bullmq";
 import { connectRedis } from "./connection.ts";
@@ -39,7 +45,9 @@ export async function startWorker(
       );
     }
     if ((await redis.exists(orderKey(run))) === 0) return null;
-    const played = await crews.play(run, chunk);
+    const played: Played = await crews
+      .play(run, chunk)
+      .catch((error) => ({ log: "", failure: failureOf(error) }));
     return "figures" in played ? { ...played, figures: [...played.figures] } : played;
   }
 

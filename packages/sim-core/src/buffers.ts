@@ -13,9 +13,9 @@ export function lengthOf({ shape }: ArraySpec): number {
 export function packFields(parts: readonly ({ name: string } & Omit<Field, "offset">)[]) {
   const fields: Record<string, Field> = {};
   let offset = 0;
-  for (const { name, length, high, low } of parts) {
-    fields[name] = low === undefined ? { offset, length, high } : { offset, length, high, low };
-    offset += length;
+  for (const { name, ...field } of parts) {
+    fields[name] = { offset, ...field };
+    offset += field.length;
   }
   return { shape: [offset], fields };
 }

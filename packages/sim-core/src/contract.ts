@@ -11,6 +11,8 @@ export interface Field {
   /** The largest value that it can hold; the smallest is 0 unless `low` says otherwise. */
   high: number;
   low?: number;
+  /** True if it is nearly always 0, and matters when it is not. */
+  isRare?: boolean;
 }
 
 export interface ArraySpec {

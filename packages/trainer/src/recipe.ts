@@ -103,10 +103,10 @@ export const DEFAULT_SETTINGS: Record<Network, Settings> = {
     minibatches: 8,
     learningRate: 0.001,
     // It cannot see or remember who holds what, so its values foresee little: trust the returns.
-    discount: 0.997,
+    discount: 0.99,
     gaeLambda: 1,
     entropyBonus: 0.002,
-    rewardScale: 0.03,
+    rewardScale: 0.05,
     evaluationEpisodes: 400,
   },
 };

@@ -2,6 +2,9 @@ import { type ArraySpec, type EnvironmentSpec, InputError, lengthOf } from "@red
 import { MASKED } from "../decisions.ts";
 import type { Encoder } from "./encoder.ts";
 
+/** Unamplified, a rare cell barely stirs the hidden units, and is learned many times more slowly. */
+const RARE_GAIN = 16;
+
 /** One row: the whole observation, with a choice for each action. It remembers nothing. */
 export function flatEncoder({ agents }: EnvironmentSpec): Encoder {
   const inputs = lengthOf(agents[0].observation);
@@ -13,7 +16,7 @@ export function flatEncoder({ agents }: EnvironmentSpec): Encoder {
       );
     }
   }
-  const scalesOf = new Map(agents.map((agent) => [agent, unitScales(agent.observation)]));
+  const scalesOf = new Map(agents.map((agent) => [agent, scalesFor(agent.observation)]));
 
   return {
     inputs,
@@ -36,11 +39,11 @@ export function flatEncoder({ agents }: EnvironmentSpec): Encoder {
   };
 }
 
-/** What brings each cell within -1 to 1. */
-function unitScales(observation: ArraySpec): Float32Array {
+/** What brings each cell within -1 to 1, and then amplifies the rare ones. */
+function scalesFor(observation: ArraySpec): Float32Array {
   const scales = new Float32Array(lengthOf(observation)).fill(1);
-  for (const { offset, length, high, low = 0 } of Object.values(observation.fields)) {
-    scales.fill(1 / Math.max(1, high, -low), offset, offset + length);
+  for (const { offset, length, high, low = 0, isRare } of Object.values(observation.fields)) {
+    scales.fill((isRare ? RARE_GAIN : 1) / Math.max(1, high, -low), offset, offset + length);
   }
   return scales;
 }
