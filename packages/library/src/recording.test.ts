@@ -81,3 +81,8 @@ test("a defender's view has only its own zones, and only what its wrappers show"
     const { truth } = await seenWith(["file-info", "alert-detail"]);
     expect(truth.map(({ seen }) => seen)).toEqual(truth.map(({ signals }) => signals));
   }));
+
+test("an episode too large to record is refused before it is played", async () => {
+  const batch = await createBatch({ scenario: { ...scenario, phaseTicks: [4e4, 1, 1] }, size: 1 });
+  expect(() => batch.record(0)).toThrow(/a replay holds up to 5000000/);
+});

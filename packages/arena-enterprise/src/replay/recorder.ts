@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { AgentBuffers, AgentSpec, Recorder } from "@redoubt/sim-core";
+import { type AgentBuffers, type AgentSpec, InputError, type Recorder } from "@redoubt/sim-core";
 import { RED_ACTION_NAMES } from "../actions.ts";
 import type { Game } from "../game.ts";
 import type { Layout } from "../layout.ts";
@@ -20,6 +20,9 @@ import {
   type SignalName,
 } from "./recording.ts";
 
+/** Slots times ticks: 70 times an episode of cage4. */
+const MAX_RECORDED = 5_000_000;
+
 type Seat = AgentBuffers & { view: View; spec: AgentSpec<Layout> };
 
 /** Reads one episode from the game's arrays between ticks, so the rules do no work for it. */
@@ -29,6 +32,11 @@ export function createRecorder(
   seats: readonly Seat[],
 ): Recorder {
   const { rules, network, ledger, sensors } = world;
+  if (network.hostsPerEpisode * rules.ticks > MAX_RECORDED) {
+    throw new InputError(
+      `a replay holds up to ${MAX_RECORDED} slots times ticks, and this scenario has ${network.hostsPerEpisode} times ${rules.ticks}`,
+    );
+  }
   const first = network.firstHost(episode);
   const frames: Frame[] = [];
   /** The present hosts' ids within the episode. The network is drawn only at the reset. */
