@@ -11,8 +11,8 @@ const bundleWith = (policy, wrappers = ["alert-detail"]) =>
 
 // A stored policy must keep its scores: these change only with the rules version, or new weights.
 test.each([
-  ["ppo-per-host", []],
-  ["ppo-flat", []],
+  ["ppo-per-host", [-70, -70, -111, -95]],
+  ["ppo-flat", [-241, -269, -452, -463]],
 ])("%s plays the same episodes on every machine and in every release", async (name, scores) => {
   const outcome = await run(locateBundle(name), { scenario: "cage4", seed: "golden", episodes: 4 });
   expect([...outcome.scores]).toEqual(scores);
