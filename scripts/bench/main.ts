@@ -9,7 +9,7 @@ import { command, folder, median, whole } from "./measuring.ts";
 import { leaderboardApi, workerScaling } from "./serving.ts";
 
 /** Measured once, on the machine and by the method that docs/benchmarks.md gives. */
-const CYBORG = { stepsPerSecond: 50.35, secondsForOfficialRun: 991 };
+const CYBORG_STEPS_PER_SECOND = 35.95;
 const TICKS = 498;
 const PYTHON = process.env.REDOUBT_TEST_PYTHON ?? "python3";
 const TEN_TIMES_THE_HOSTS = {
@@ -18,7 +18,7 @@ const TEN_TIMES_THE_HOSTS = {
 };
 
 const speed = (steps: number) =>
-  `${whole(steps)} steps/s, ${whole(steps / CYBORG.stepsPerSecond)}× CybORG`;
+  `${whole(steps)} steps/s, ${whole(steps / CYBORG_STEPS_PER_SECOND)}× CybORG`;
 
 const printedNumber = (program: string, ...args: string[]) =>
   Number(
@@ -97,7 +97,7 @@ const BENCHMARKS: Record<string, () => Promise<string>> = {
   "library, single environment": library({ agent: "single", episodes: 2000 }),
   "evaluate, 100 episodes": async () => {
     const seconds = await median(9, () => command("evaluate round-robin-v2"));
-    return `${seconds.toFixed(2)} s, ${whole(CYBORG.secondsForOfficialRun / seconds)}× CybORG`;
+    return `${seconds.toFixed(2)} s, ${whole((100 * TICKS) / CYBORG_STEPS_PER_SECOND / seconds)}× CybORG`;
   },
   "evaluate, 20,000 episodes": evaluation("round-robin-v2", 20_000),
   "evaluate, sentinel": evaluation("sentinel", 5000),

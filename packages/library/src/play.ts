@@ -34,7 +34,7 @@ export interface Played {
   figures: Record<string, number[]>;
 }
 
-const DEFAULT_BATCH_SIZE = 32;
+const DEFAULT_BATCH_SIZE = 16;
 
 /** Plays your own agent in this process, unconfined, on the episodes that `redoubt evaluate` plays. */
 export async function play(

@@ -2,7 +2,7 @@ import { type ArraySpec, type EnvironmentSpec, InputError, lengthOf } from "@red
 import { MASKED } from "../decisions.ts";
 import type { Encoder } from "./encoder.ts";
 
-/** Unamplified, a rare cell barely stirs the hidden units, and is learned many times more slowly. */
+/** Unamplified, a rare cell barely stirs the hidden units, and the policy hardly learns to act on it. */
 const RARE_GAIN = 16;
 
 /** One row: the whole observation, with a choice for each action. It remembers nothing. */
