@@ -25,7 +25,7 @@ import { printJson } from "./print/text.ts";
 const args = process.argv.slice(2);
 const parser = yargs(args)
   .scriptName("redoubt")
-  .usage("$0 <command>\n\nBuild, score and rank cyber-defence agents.")
+  .usage("$0 <command>\n\nBuild, train and rank cyber-defence agents.")
   .version(JSON.parse(readFileSync(installedPath("package.json"), "utf8")).version)
   .alias("help", "h")
   .locale("en")
