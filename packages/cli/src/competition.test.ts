@@ -147,7 +147,7 @@ test("names stay text in a terminal, a spreadsheet and Markdown", async () => {
   expect(table).toContain("\\u001b[31m<b>a|b</b>\\u000a");
   expect(table).toMatch(/\n1 +≈1 +sleep .*\n1 +≈1 +=cmd/);
   const [header, , row] = (await print("csv")).split("\n");
-  expect(header).toMatch(/^competition,stage,scenario,.*,mean,/);
+  expect(header).toMatch(/^\ufeffcompetition,stage,scenario,.*,mean,/);
   expect(row).toMatch(/,'=cmd\|' \/C calc'!A0,\\u001b.*,"'@SUM\(1\);=2",\w{64},ok,-\d/);
   expect(await print("markdown")).toContain("\\<b\\>a\\|b\\</b\\>");
   expect(JSON.parse(await print("json")).boards[0].entries[1].team).toBe(names.team);

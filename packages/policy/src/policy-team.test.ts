@@ -52,7 +52,7 @@ test.each([
     await playChunk({ ...batch, step }, team, { seed: 1, first: 0, count: 4 });
     expect(faults).toEqual([]);
     expect(decisions.count).toBeGreaterThan(400);
-    const amplified = network === "flat" ? [16] : [];
+    const amplified = wrappers.includes("file-info") ? [16] : [];
     const outliers = decisions.featuresFrom(0).filter((value) => !(value >= 0 && value <= 3));
     expect([...new Set(outliers)]).toEqual(amplified);
   },
