@@ -68,6 +68,15 @@ export function runsByBundle(store: Store, trial: Trial): Map<string, StoredRun>
   return new Map((stored ? store.runsOf(stored.id) : []).map((run) => [run.bundle, run]));
 }
 
+/** One bundle's run of a trial, if both are stored. */
+export function runOf(
+  store: Store,
+  trial: StoredTrial | undefined,
+  bundle: string,
+): StoredRun | undefined {
+  return trial && store.runsOf(trial.id, bundle)[0];
+}
+
 /** For each opponent, its trial, if any run of that is stored. */
 export function trialsOf(store: Store, terms: Terms): (StoredTrial | undefined)[] {
   return terms.opponents.map((opponent) => store.trialWith({ ...terms, ...opponent }));

@@ -1,7 +1,7 @@
 import { canTellApart, type Interval, intervalOf } from "@redoubt/runner";
 import type { Store, StoredScore, StoredTrial } from "@redoubt/store";
-import { type Terms, trialsOf } from "./boards.ts";
-import { combine, isScored } from "./ranking.ts";
+import { runOf, type Terms, trialsOf } from "./boards.ts";
+import { combine } from "./ranking.ts";
 
 export interface Comparison extends Terms {
   a: { submission: string; bundle: string; mean: number };
@@ -24,9 +24,7 @@ export function compare(
   const trials = trialsOf(store, terms) as StoredTrial[];
   const weights = terms.opponents.map(({ weight }) => weight);
   const [a, b] = pair.map(({ submission, bundle }) => {
-    const runs = trials.map(
-      (trial) => store.runsOf(trial.id, bundle).find(isScored) as StoredScore,
-    );
+    const runs = trials.map((trial) => runOf(store, trial, bundle) as StoredScore);
     const { mean, resampled } = combine(runs, weights);
     const figure = (name: string) =>
       runs.reduce((sum, run, index) => sum + weights[index] * (run.figures[name] ?? 0), 0);

@@ -1,7 +1,7 @@
 import { type Bundle, bundleOf, checkRun, type Trial } from "@redoubt/runner";
 import { InputError } from "@redoubt/sim-core";
-import type { Store, StoredBundle } from "@redoubt/store";
-import { runsByBundle } from "./boards.ts";
+import type { Store, StoredBundle, StoredRun } from "@redoubt/store";
+import { runOf, runsByBundle } from "./boards.ts";
 import { drawFinal, stagesOf } from "./closing.ts";
 import { type Competition, isEntry, objectionTo } from "./competition.ts";
 import { type PlayOptions, playAndStore } from "./evaluation.ts";
@@ -21,21 +21,24 @@ export interface Fixture {
   trials: Trial[];
 }
 
+const isDue = (run: StoredRun | undefined, retryFailed?: boolean) =>
+  run === undefined || (run.status !== "ok" && retryFailed);
+
 /** Oldest entry first. The store is the queue: an entry is in it for as long as a run is missing. */
 export function fixturesOf(store: Store, stage: Competition, retryFailed = false): Fixture[] {
-  const opponents = stage.opponents.map(({ trial }) => {
-    const settled = [...runsByBundle(store, trial).values()].filter(
-      (run) => run.status === "ok" || !retryFailed,
-    );
-    return { trial, done: new Set(settled.map(({ bundle }) => bundle)) };
-  });
+  const opponents = stage.opponents.map(({ trial }) => ({
+    trial,
+    runs: runsByBundle(store, trial),
+  }));
   return store
     .bundles()
     .filter((entry) => isEntry(stage, entry) && !objectionTo(stage, entry))
     .map((entry) => ({
       stage,
       entry,
-      trials: opponents.filter(({ done }) => !done.has(entry.hash)).map(({ trial }) => trial),
+      trials: opponents
+        .filter(({ runs }) => isDue(runs.get(entry.hash), retryFailed))
+        .map(({ trial }) => trial),
     }))
     .filter(({ trials }) => trials.length > 0);
 }
@@ -49,9 +52,7 @@ export async function playFixture(
   const limits = { ...stage.limits, ...options.limits };
   for (const trial of trials) {
     // A server on the same database may have played it meanwhile.
-    const stored = store.findTrial(trial);
-    const [run] = stored ? store.runsOf(stored.id, entry.hash) : [];
-    if (run === undefined || (run.status !== "ok" && options.retryFailed))
+    if (isDue(runOf(store, store.findTrial(trial), entry.hash), options.retryFailed))
       await playAndStore(store, bundle, trial, { ...options, limits });
   }
 }

@@ -8,11 +8,11 @@ import {
   shippedBundles,
 } from "@redoubt/runner";
 import { InputError, unknownName } from "@redoubt/sim-core";
-import type { Store, StoredScore, StoredTrial } from "@redoubt/store";
+import type { Store, StoredTrial } from "@redoubt/store";
 import {
   type Contest,
   matchingTrials,
-  runsByBundle,
+  runOf,
   type Terms,
   termsOf,
   termsOfStored,
@@ -79,7 +79,7 @@ export async function coverGround(
   const limits = { ...ground.limits, ...options.limits };
   for (const { trial } of opponents) {
     for (const bundle of bundles) {
-      if (isScored(runsByBundle(store, trial).get(bundle.hash))) continue;
+      if (isScored(runOf(store, store.findTrial(trial), bundle.hash))) continue;
       const outcome = await playAndStore(store, bundle, trial, { ...options, limits });
       if (outcome.status !== "ok")
         throw new SubmissionError(outcome.status, `${bundle.manifest.name}: ${outcome.message}`);
@@ -88,16 +88,12 @@ export async function coverGround(
   return termsOf(ground);
 }
 
-function scoreOf(store: Store, trial: StoredTrial, hash: string): StoredScore | undefined {
-  return store.runsOf(trial.id, hash).find(isScored);
-}
-
 function sharedTrials(
   store: Store,
   bundles: readonly Bundle[],
   choice: TrialChoice,
 ): StoredTrial[] {
   return matchingTrials(store, choice)
-    .filter((trial) => bundles.every(({ hash }) => scoreOf(store, trial, hash)))
+    .filter((trial) => bundles.every(({ hash }) => isScored(runOf(store, trial, hash))))
     .sort((a, b) => b.rulesVersion - a.rulesVersion || b.episodes - a.episodes || b.id - a.id);
 }

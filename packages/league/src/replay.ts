@@ -2,6 +2,7 @@ import { loadArena, Match } from "@redoubt/arenas";
 import { bundleOf, type RunOptions, recordEpisode } from "@redoubt/runner";
 import { checkWholeNumber, InputError, type Seed, unknownName } from "@redoubt/sim-core";
 import type { Store, StoredTrial } from "@redoubt/store";
+import { runOf } from "./boards.ts";
 import { isScored } from "./ranking.ts";
 import { extremesOf } from "./report.ts";
 
@@ -34,7 +35,7 @@ export async function replayEpisode(
   options: RunOptions,
 ): Promise<Replay> {
   const { run, episode, stored } = store.snapshot(() => {
-    const [run] = store.runsOf(trial.id, hash);
+    const run = runOf(store, trial, hash);
     if (!isScored(run)) throw new InputError("that run has no score, and so no episodes to replay");
     const episode =
       typeof choice === "number"

@@ -1,6 +1,6 @@
 import { type Failure, type Interval, intervalOf } from "@redoubt/runner";
 import type { Store, StoredRun, StoredTrial } from "@redoubt/store";
-import { type Terms, trialsOf } from "./boards.ts";
+import { runOf, type Terms, trialsOf } from "./boards.ts";
 import { isScored } from "./ranking.ts";
 
 const MOST_BINS = 40;
@@ -38,8 +38,8 @@ export type RunReport =
 export function reportRuns(store: Store, terms: Terms, bundle: string): RunReport[] {
   return store.snapshot(() =>
     trialsOf(store, terms).map((trial) => {
-      const run = trial && store.runsOf(trial.id, bundle)[0];
-      return run ? reportRun(store, trial, run) : { status: "missing" };
+      const run = runOf(store, trial, bundle);
+      return trial && run ? reportRun(store, trial, run) : { status: "missing" };
     }),
   );
 }

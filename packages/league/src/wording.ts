@@ -11,6 +11,10 @@ export function printable(text: string): string {
   );
 }
 
+/** An agent's console output, line by line. */
+export const logLines = (log: string) =>
+  log.split(/\r?\n/).map((line) => printable(line.replaceAll("\t", "  ")));
+
 export const points = (value: number) => (Math.abs(value) < 0.05 ? "0.0" : value.toFixed(1));
 export const signedPoints = (value: number) => (value >= 0.05 ? "+" : "") + points(value);
 export const interval = ([low, high]: readonly number[]) => `${points(low)} to ${points(high)}`;

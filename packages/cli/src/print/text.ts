@@ -1,4 +1,4 @@
-import { printable } from "@redoubt/league";
+import { logLines, printable } from "@redoubt/league";
 import chalk from "chalk";
 import stringWidth from "string-width";
 
@@ -35,10 +35,8 @@ export function printJson(value: unknown): void {
 /** An agent's console output, on standard error. */
 export function printLog(name: string, log = ""): void {
   if (log === "") return;
-  const lines = log.replace(/\r?\n$/, "").split(/\r?\n/);
-  console.error(
-    lines.map((line) => `${printable(name)}| ${printable(line.replaceAll("\t", "  "))}`).join("\n"),
-  );
+  const lines = logLines(log.replace(/\r?\n$/, ""));
+  console.error(lines.map((line) => `${printable(name)}| ${line}`).join("\n"));
 }
 
 /** News that is no result, on standard error. */

@@ -10,7 +10,6 @@ import { Refusal } from "../refusal.ts";
 type OnBoard = { Params: { board: string } };
 type OnEntry = { Params: { board: string; bundle: string } };
 
-const text = (pattern: string) => ({ type: "string", pattern });
 const COMPARISON_QUERY = {
   type: "object",
   required: ["a", "b"],
@@ -20,7 +19,7 @@ const REPLAY_QUERY = {
   type: "object",
   properties: {
     opponent: { type: "integer", minimum: 0, default: 0 },
-    episode: { ...text("^(\\d{1,9}|worst|best)$"), default: "worst" },
+    episode: { type: "string", pattern: "^(\\d{1,9}|worst|best)$", default: "worst" },
   },
 };
 

@@ -1,4 +1,4 @@
-import { interval, points, printable, shortHash } from "@redoubt/league/wording";
+import { interval, logLines, points, shortHash } from "@redoubt/league/wording";
 import type { EntryReport } from "@redoubt/server/api";
 import { useState } from "preact/hooks";
 import { useRoute } from "preact-iso";
@@ -81,12 +81,7 @@ function Log({ text }: { text?: string }) {
   if (text) {
     return (
       <Scroller label="Console output">
-        <pre>
-          {text
-            .split(/\r?\n/)
-            .map((line) => printable(line.replaceAll("\t", "  ")))
-            .join("\n")}
-        </pre>
+        <pre>{logLines(text).join("\n")}</pre>
       </Scroller>
     );
   }

@@ -1,3 +1,4 @@
+import { zoneTitle } from "@redoubt/arena-enterprise/replay/story";
 import { partName } from "@redoubt/league/wording";
 import { Card } from "./page.tsx";
 
@@ -6,11 +7,7 @@ export interface Part {
   value: number;
 }
 
-const partTitle = (figure: string) =>
-  partName(figure)
-    .replace(/_subnet$/, "")
-    .replaceAll("_", " ")
-    .replace(/(?<=[a-z])(?=\d)/, " ");
+const partTitle = (figure: string) => zoneTitle(partName(figure)).replace(/(?<=[a-z])(?=\d)/, " ");
 
 interface BreakdownsProps {
   title: string;
