@@ -8,7 +8,10 @@ export default {
       { jsc: { target: "es2022", transform: { useDefineForClassFields: false } } },
     ],
   },
-  moduleNameMapper: { "^redoubt$": "<rootDir>/packages/library/src/index.ts" },
+  moduleNameMapper: {
+    "^redoubt/attacker$": "<rootDir>/packages/arena-attack-graph/src/attacker.ts",
+    "^redoubt$": "<rootDir>/packages/library/src/index.ts",
+  },
   // Globals are slow to reach through jest's sandbox, and the simulator calls Math in every tick.
   sandboxInjectedGlobals: ["Math"],
   setupFiles: ["<rootDir>/packages/sim-core/src/testing/seed-properties.ts"],

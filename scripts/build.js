@@ -1,13 +1,15 @@
 // Bundles the workspaces into dist/: one file for each process or thread that we start.
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
+import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { bundling } from "./bundling.js";
-import { recordBuild, root } from "./freshness.js";
+import { hashOfSources, recordBuild, root } from "./freshness.js";
 
 process.chdir(root);
 rmSync("dist", { recursive: true, force: true });
+await copyTargets();
 
 const builds = await Promise.all([
   build({
@@ -19,9 +21,16 @@ const builds = await Promise.all([
       index: "packages/library/src/index.ts",
       "chunk-worker": "packages/runner/src/chunk-worker.ts",
       "shard-worker": "packages/trainer/src/ppo/shard-worker.ts",
+      "attacker-worker": "packages/trainer/src/honeytokens/attacker.ts",
       "query-worker": "packages/server/src/queries/query-worker.ts",
       scorer: "packages/server/src/scoring/scorer-process.ts",
     },
+  }),
+  // One file, which is joined into the agents that import it.
+  build({
+    ...bundling,
+    banner: {},
+    entryPoints: { attacker: "packages/arena-attack-graph/src/attacker.ts" },
   }),
   // One file, since the sandbox may read no other.
   build({
@@ -44,15 +53,44 @@ const builds = await Promise.all([
     loader: { ".html": "copy", ".svg": "copy" },
     logLevel: "warning",
     entryNames: "[name]",
-    entryPoints: ["app.tsx", "replay-file.tsx", "styles/style.css", "index.html", "icon.svg"].map(
-      (name) => `packages/web/src/${name}`,
-    ),
+    entryPoints: [
+      "app.tsx",
+      "replay-file.tsx",
+      "honeytokens-file.tsx",
+      "styles/style.css",
+      "index.html",
+      "icon.svg",
+    ].map((name) => `packages/web/src/${name}`),
   }),
 ]);
 
 writeTypes();
-writeLicences(builds.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})));
+writeLicences([
+  ...builds.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})),
+  "node_modules/@cwasm/lodepng",
+]);
 recordBuild();
+
+/** The coverage gym's WebAssembly takes longer than all the rest, so it is kept between builds. */
+async function copyTargets() {
+  const cache = join(
+    "node_modules/.cache/redoubt",
+    hashOfSources(/^arena-coverage.(assembly|src.target)/),
+  );
+  if (!existsSync(join(cache, "done"))) {
+    const outfile = join(cache, "build.mjs");
+    await build({
+      ...bundling,
+      outdir: undefined,
+      outfile,
+      external: ["assemblyscript", "binaryen"],
+      entryPoints: ["packages/arena-coverage/src/target/build.ts"],
+    });
+    await (await import(pathToFileURL(outfile).href)).buildTargets(join(cache, "targets"));
+    writeFileSync(join(cache, "done"), "");
+  }
+  cpSync(join(cache, "targets"), "dist/targets", { recursive: true });
+}
 
 /** The workspaces are not installed with the package, so their names become relative paths. */
 function writeTypes() {

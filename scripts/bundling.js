@@ -9,7 +9,7 @@ export const bundling = {
   // These find files of their own beside them. The rest load several times faster when bundled.
   external: [
     ...["better-sqlite3", "esbuild", "piscina", "pidusage", "write-file-atomic"],
-    ...["fastify", "@fastify/static", "bullmq", "ioredis"],
+    ...["fastify", "@fastify/static", "bullmq", "ioredis", "binaryen"],
   ],
   // For the CommonJS packages among them.
   banner: {

@@ -7,12 +7,13 @@ import { fileURLToPath } from "node:url";
 export const root = fileURLToPath(new URL("..", import.meta.url));
 const stamp = join(root, "dist/.sources");
 
-function hashOfSources() {
+export function hashOfSources(wanted = /^/) {
   const sources = readdirSync(join(root, "packages"), { recursive: true, encoding: "utf8" })
     .filter(
       (file) =>
         /\.(tsx?|css|html|svg)$/.test(file) && !/\.test\.ts$|testing|node_modules/.test(file),
     )
+    .filter((file) => wanted.test(file))
     .map((file) => join("packages", file));
   const hash = createHash("sha256");
   for (const file of [

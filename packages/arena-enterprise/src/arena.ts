@@ -13,7 +13,7 @@ import { plainView, type View } from "./view.ts";
 export const enterprise: Arena<View, RedStrategy | BatchedStrategy> = {
   name: "enterprise",
   rulesVersion: 1,
-  metric: { figure: "score", better: "higher" },
+  metric: { figure: "score", title: "Score", better: "higher" },
   narrate: (recording, agent) => narrate(recording as Recording, agent),
   load(document) {
     const rules = new Rules(checkScenario(document));
@@ -23,6 +23,7 @@ export const enterprise: Arena<View, RedStrategy | BatchedStrategy> = {
         ...Object.entries(strategies).map(([name, table]) => beliefStrategy(name, table)),
         ...TABLELESS_STRATEGIES,
       ],
+      opponentKind: "red strategy",
       defaultOpponent: defaultStrategy,
       createBatch(size, strategy, arrange) {
         const views = Array.from({ length: rules.defenderCount }, (_, defender) =>

@@ -1,6 +1,7 @@
 import {
   allocateTeam,
   type Batch,
+  checkActions,
   checkBatchBytes,
   checkIndex,
   checkWholeNumber,
@@ -41,19 +42,6 @@ export function createBatch(
   const defenderIn = (slot: number, agent: number) =>
     checkIndex("slot", slot, size) * specs.length + checkIndex("agent", agent, specs.length);
 
-  /** All are checked first, so that a bad action leaves no episode a tick ahead of the others. */
-  function checkActions(): void {
-    for (let agent = 0; agent < menus.length; agent++) {
-      const count = menus[agent].length;
-      for (let slot = 0; slot < size; slot++) {
-        const action = actions[agent * size + slot];
-        if (action >>> 0 >= count && live[slot] === 1) {
-          checkIndex(`action of ${specs[agent].name} in slot ${slot}`, action, count);
-        }
-      }
-    }
-  }
-
   return {
     spec: { agents: specs, maxSteps: rules.ticks, ...describeFigures(rules), state },
     size,
@@ -71,7 +59,7 @@ export function createBatch(
       observer.reset(slot);
     },
     step() {
-      checkActions();
+      for (const seat of seats) checkActions(seat.spec, seat.actions, live);
       observer.beforeTick();
       game.playTick();
       observer.afterTick();

@@ -11,7 +11,7 @@ export function createObserver(
   { world, blue }: Game,
   views: readonly View[],
   specs: readonly AgentSpec[],
-  { observations, messages, agents }: TeamBuffers<Uint8Array>,
+  { observations, masks, messages, agents }: TeamBuffers<Uint8Array>,
 ) {
   const { rules, network, sensors, zonePhases } = world;
   const { size, zonesPerEpisode, live, phase, episodeOf, blocks, isPresent } = network;
@@ -130,7 +130,7 @@ export function createObserver(
   }
 
   return {
-    changes: { observations, cells: changed },
+    changes: { observations, masks, cells: changed },
 
     reset(episode: number): void {
       changed.length = 0;

@@ -1,3 +1,4 @@
+import { isMainThread } from "node:worker_threads";
 import {
   type Arena,
   type Batch,
@@ -5,14 +6,21 @@ import {
   type Game,
   InputError,
   inField,
+  type Metric,
   type Opponent,
+  type Playthrough,
   type ScenarioDocument,
+  type Seed,
   unknownName,
   type Wrapper,
 } from "@redoubt/sim-core";
 import { loadArena, type RegisteredArena } from "./registry.ts";
 
 export const MAX_BATCH_SIZE = 16_384;
+
+/** The name of the process warning for a scenario that loads, but is unlikely to be what was meant. */
+export const SCENARIO_WARNING = "ScenarioWarning";
+const warned = new Set<string>();
 
 /** A checked scenario and a chosen opponent: all that a batch needs but its wrappers. */
 export class Match {
@@ -21,7 +29,11 @@ export class Match {
 
   static async open(scenario: ScenarioDocument, red?: string | Opponent): Promise<Match> {
     const registered = await inField(scenario.source, "arena", () => loadArena(scenario.arena));
-    const game = registered.arena.load(scenario);
+    const game = await registered.arena.load(scenario);
+    for (const warning of isMainThread ? (game.warnings ?? []) : []) {
+      if (!warned.has(warning)) process.emitWarning(warning, SCENARIO_WARNING);
+      warned.add(warning);
+    }
     return new Match(registered, scenario, game, red ?? game.defaultOpponent);
   }
 
@@ -32,12 +44,25 @@ export class Match {
     red: string | Opponent,
   ) {
     this.arena = registered.arena;
-    this.opponent = typeof red === "string" ? find("red strategy", red, game.opponents) : red;
+    this.opponent =
+      typeof red === "string" ? find(game.opponentKind ?? "opponent", red, game.opponents) : red;
   }
 
   /** The same scenario with another opponent. */
   against(red: string): Match {
     return new Match(this.registered, this.scenario, this.game, red);
+  }
+
+  /** The one that ranks comes first. */
+  get metrics(): Metric[] {
+    return [this.arena.metric, ...(this.arena.otherMetrics ?? [])];
+  }
+
+  playByHand(seed: Seed): Playthrough {
+    if (this.game.playByHand) return this.game.playByHand(this.opponent, seed);
+    throw new InputError(
+      `the ${this.arena.name} arena has several agents, and cannot be played by hand`,
+    );
   }
 
   /** The arena's wrappers with these names, in the order in which they apply. */

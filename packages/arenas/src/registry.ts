@@ -1,4 +1,10 @@
-import { type Arena, InputError, unknownName, type Wrapper } from "@redoubt/sim-core";
+import {
+  type Arena,
+  DEFAULT_ARENA,
+  InputError,
+  unknownName,
+  type Wrapper,
+} from "@redoubt/sim-core";
 
 export interface RegisteredArena {
   arena: Arena;
@@ -21,10 +27,33 @@ export const ARENAS = new Map<
       }),
     },
   ],
+  [
+    "attack-graph",
+    {
+      defaultScenario: "chain-10",
+      load: async () => ({
+        arena: (await import("@redoubt/arena-attack-graph")).attackGraph,
+        wrappers: [],
+      }),
+    },
+  ],
+  [
+    "coverage",
+    {
+      defaultScenario: "FuzzSimpleBits-v0",
+      async load() {
+        const { coverage, coverageWrappers } = await import("@redoubt/arena-coverage");
+        return { arena: coverage, wrappers: coverageWrappers };
+      },
+    },
+  ],
 ]);
 
-export function loadArena(name: string): Promise<RegisteredArena> {
+function entryOf(name: string) {
   const entry = ARENAS.get(name);
   if (!entry) throw new InputError(unknownName("arena", name, ARENAS.keys()));
-  return entry.load();
+  return entry;
 }
+
+export const loadArena = (name: string) => entryOf(name).load();
+export const defaultScenarioOf = (name = DEFAULT_ARENA) => entryOf(name).defaultScenario;

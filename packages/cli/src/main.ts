@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
+import { SCENARIO_WARNING } from "@redoubt/arenas";
 import { printable } from "@redoubt/league";
 import { SubmissionError } from "@redoubt/runner";
 import { InputError, installedPath, messageOf } from "@redoubt/sim-core";
@@ -8,9 +9,11 @@ import { Exit } from "./command.ts";
 import { close } from "./commands/close.ts";
 import { compare } from "./commands/compare.ts";
 import { evaluate } from "./commands/evaluate.ts";
+import { honeytokens } from "./commands/honeytokens.ts";
 import { init } from "./commands/init.ts";
 import { leaderboard } from "./commands/leaderboard.ts";
 import { pack } from "./commands/pack.ts";
+import { play } from "./commands/play.ts";
 import { replay } from "./commands/replay.ts";
 import { serve } from "./commands/serve.ts";
 import { simulate } from "./commands/simulate.ts";
@@ -20,7 +23,7 @@ import { train } from "./commands/train.ts";
 import { validate } from "./commands/validate.ts";
 import { worker } from "./commands/worker.ts";
 import { once } from "./options.ts";
-import { printJson } from "./print/text.ts";
+import { notify, printJson } from "./print/text.ts";
 
 const args = process.argv.slice(2);
 const parser = yargs(args)
@@ -43,10 +46,29 @@ const parser = yargs(args)
     throw message ? new InputError(`${message.replace(/\s+/g, " ")}; see --help`) : error;
   });
 const commands = [
-  ...[evaluate, leaderboard, compare, replay, init, validate, pack, submit, train],
+  ...[
+    evaluate,
+    leaderboard,
+    compare,
+    replay,
+    init,
+    validate,
+    pack,
+    submit,
+    train,
+    play,
+    honeytokens,
+  ],
   ...[serve, token, close, worker, simulate],
 ];
 for (const add of commands) add(parser);
+
+// Node's own form for a warning names its process and a flag of its own.
+const [printAsNode] = process.listeners("warning");
+process.removeAllListeners("warning").on("warning", (warning) => {
+  if (warning.name === SCENARIO_WARNING) notify(`redoubt: warning: ${warning.message}`);
+  else printAsNode?.(warning);
+});
 
 // A reader such as `head` may hang up early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

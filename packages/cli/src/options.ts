@@ -40,18 +40,29 @@ export const force = {
 export const db = { db: { ...text("The SQLite database"), default: "redoubt.db" } } as const;
 
 export const gameOptions = {
-  scenario: text("A shipped name, or the path of a scenario file", "cage4"),
-  red: text("The red strategy", "the scenario's: finite-state"),
+  scenario: text(
+    "A shipped name, or the path of a scenario file",
+    "cage4, or the bundle's arena's",
+  ),
+  red: {
+    ...text("The red strategy, or an attack graph's defender", "the scenario's"),
+    alias: "defender",
+  },
+  honeytokens: text("Those to switch on in the scenario, such as HT1,HT3 in web", "none"),
+  "max-steps": number(
+    "max-steps",
+    "Where an attack graph's or a coverage episode ends",
+    "the scenario's",
+  ),
 };
+
+export const seed = { seed: { ...text("A number or any text", "0"), coerce: parseSeed } };
 
 export function trialOptions(defaultEpisodes?: number) {
   return {
     ...gameOptions,
     episodes: { ...number("episodes", "How many episodes", defaultEpisodes), alias: "max-eps" },
-    seed: {
-      ...text("A number or any text", "0"),
-      coerce: parseSeed,
-    },
+    ...seed,
   };
 }
 
@@ -83,8 +94,16 @@ export const redis = {
   redis: text('The URL of a Redis through which "redoubt worker" processes do the playing'),
 };
 
-export function trialChoice({ scenario, red, seed, episodes }: TrialChoice): TrialChoice {
-  return { scenario, red, seed, episodes };
+/** A scenario's name with those switches. Honeytokens alone mean the scenario that is known for them. */
+export function withHoneytokens(scenario = "web", honeytokens: string): string {
+  return [scenario, ...list(honeytokens).filter((name) => name !== "none")].join("+");
+}
+
+export function trialChoice(flags: TrialChoice & { honeytokens?: string }): TrialChoice {
+  const { honeytokens, maxSteps, red, seed, episodes } = flags;
+  const scenario =
+    honeytokens === undefined ? flags.scenario : withHoneytokens(flags.scenario, honeytokens);
+  return { scenario, maxSteps, red, seed, episodes };
 }
 
 type PlayFlags = InferredOptionTypes<typeof confinedOptions> & { trust?: boolean };

@@ -1,8 +1,15 @@
 import type { Trial } from "@redoubt/runner";
-import { readScenario, type Seed, seedText, shippedNames } from "@redoubt/sim-core";
+import {
+  isShippedScenario,
+  type Metric,
+  readScenario,
+  type Seed,
+  seedText,
+} from "@redoubt/sim-core";
 import type { Store, StoredBundle, StoredRun, StoredTrial } from "@redoubt/store";
 import { type Competition, isEntry, objectionTo } from "./competition.ts";
-import { rank, type Standing } from "./ranking.ts";
+import { findMetric, scoredBy } from "./metrics.ts";
+import { type Dossier, rank, type Standing } from "./ranking.ts";
 import type { TrialChoice } from "./trial.ts";
 
 export interface Opposition {
@@ -21,9 +28,13 @@ export interface Terms {
   seed: Seed;
   episodes: number;
   opponents: Opposition[];
+  /** What it can be ranked by. Runs are scored by the first. */
+  metrics: Metric[];
 }
 
 export interface Board extends Terms {
+  /** The figure of the metric that this ranking is by. */
+  by: string;
   entries: Standing[];
 }
 
@@ -37,6 +48,7 @@ export function termsOfStored(trial: StoredTrial): Terms {
     seed,
     episodes,
     opponents: [{ scenario, scenarioHash, red, weight: 1 }],
+    metrics: trial.metrics,
   };
 }
 
@@ -59,6 +71,7 @@ export function termsOf({ name, stage, opponents }: Contest): Terms {
       red: match.opponent.name,
       weight,
     })),
+    metrics: match.metrics,
   };
 }
 
@@ -82,42 +95,70 @@ export function trialsOf(store: Store, terms: Terms): (StoredTrial | undefined)[
   return terms.opponents.map((opponent) => store.trialWith({ ...terms, ...opponent }));
 }
 
-/** A board for each stored trial that agrees with `filter`, oldest first. */
-export function storedBoards(store: Store, filter: TrialChoice): Board[] {
-  return store.snapshot(() => trialBoards(store, matchingTrials(store, filter)));
+/** A board for each stored trial that agrees with `filter` and has that metric, oldest first. */
+export function storedBoards(store: Store, filter: TrialChoice, by?: string): Board[] {
+  return store.snapshot(() => {
+    const trials = matchingTrials(store, filter);
+    if (trials.length > 0)
+      findMetric(
+        trials.flatMap(({ metrics }) => metrics),
+        by,
+      );
+    const hasMetric = ({ metrics }: StoredTrial) =>
+      by === undefined || metrics.some(({ figure }) => figure === by);
+    return trialBoards(store, trials.filter(hasMetric), by);
+  });
 }
 
-export function trialBoards(store: Store, trials: readonly StoredTrial[]): Board[] {
+export function trialBoards(store: Store, trials: readonly StoredTrial[], by?: string): Board[] {
   const bundles = new Map(store.bundles().map((bundle) => [bundle.hash, bundle]));
   return trials.map((trial) => {
     const dossiers = store
       .runsOf(trial.id)
       .map((run) => ({ bundle: bundles.get(run.bundle) as StoredBundle, runs: [run] }));
-    return { ...termsOfStored(trial), entries: rank(dossiers, [1], trial.better) };
+    return boardOf(store, termsOfStored(trial), dossiers, by);
   });
+}
+
+function boardOf(store: Store, terms: Terms, dossiers: Dossier[], by?: string): Board {
+  const { metrics, opponents } = terms;
+  const metric = findMetric(metrics, by);
+  const rescored = (run?: StoredRun) =>
+    run && metric !== metrics[0] ? scoredBy(store, run, metric) : run;
+  const entries = rank(
+    dossiers.map((dossier) => ({ ...dossier, runs: dossier.runs.map(rescored) })),
+    opponents.map(({ weight }) => weight),
+    metric.better,
+    metrics.flatMap(({ figure }) => (figure === metric.figure ? [] : figure)),
+  );
+  return { ...terms, by: metric.figure, entries };
 }
 
 export function matchingTrials(
   store: Store,
-  { scenario, red, seed, episodes }: TrialChoice,
+  { scenario, maxSteps, red, seed, episodes }: TrialChoice,
 ): StoredTrial[] {
   const trials = store.trials();
   // A name in the store is enough, since the file may be gone. A shipped name or a path means its contents.
   const isStoredName =
     trials.some(({ scenarioName }) => scenarioName === scenario) &&
-    !shippedNames("scenarios").includes(scenario ?? "");
-  const hash = scenario === undefined || isStoredName ? undefined : readScenario(scenario).hash;
+    !isShippedScenario(scenario ?? "");
+  const hash =
+    scenario === undefined || isStoredName
+      ? undefined
+      : readScenario(scenario, ".", { maxSteps }).hash;
   return trials.filter(
     (trial) =>
       (scenario === undefined ||
         (isStoredName ? trial.scenarioName === scenario : trial.scenarioHash === hash)) &&
+      (maxSteps === undefined || store.scenarioOf(trial).data.maxSteps === maxSteps) &&
       (red === undefined || trial.red === red) &&
       (seed === undefined || seedText(trial.seed) === seedText(seed)) &&
       (episodes === undefined || trial.episodes === episodes),
   );
 }
 
-export function competitionBoard(store: Store, competition: Competition): Board {
+export function competitionBoard(store: Store, competition: Competition, by?: string): Board {
   const { opponents } = competition;
   return store.snapshot(() => {
     const runs = opponents.map(({ trial }) => runsByBundle(store, trial));
@@ -129,10 +170,6 @@ export function competitionBoard(store: Store, competition: Competition): Board 
         runs: runs.map((byBundle) => byBundle.get(bundle.hash)),
         objection: objectionTo(competition, bundle),
       }));
-    const weights = opponents.map(({ weight }) => weight);
-    return {
-      ...termsOf(competition),
-      entries: rank(dossiers, weights, opponents[0].trial.match.arena.metric.better),
-    };
+    return boardOf(store, termsOf(competition), dossiers, by);
   });
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Bundle, Outcome, Success, Trial } from "@redoubt/runner";
+import { matchTitle } from "./wording.ts";
 
 const NAMES = ["summary.json", "summary.txt", "scores.txt"];
 
@@ -28,7 +29,7 @@ export function challengeOutputs(
     agents,
   };
   const text = [
-    `Redoubt, ${trial.match.scenario.name} against ${trial.match.opponent.name}`,
+    `Redoubt, ${matchTitle({ scenario: trial.match.scenario.name, red: trial.match.opponent.name })}`,
     `Author: ${name}, Team: ${team}, Technique: ${technique}`.replace(/\p{Cc}/gu, " "),
     `Average reward is: ${mean} with a standard deviation of ${stdev}`,
     `Using agents ${JSON.stringify(agents)}`,

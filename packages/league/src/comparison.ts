@@ -1,7 +1,7 @@
 import { canTellApart, type Interval, intervalOf } from "@redoubt/runner";
 import type { Store, StoredScore, StoredTrial } from "@redoubt/store";
 import { runOf, type Terms, trialsOf } from "./boards.ts";
-import { combine } from "./ranking.ts";
+import { combine, meanFigure } from "./ranking.ts";
 
 export interface Comparison extends Terms {
   a: { submission: string; bundle: string; mean: number };
@@ -26,8 +26,7 @@ export function compare(
   const [a, b] = pair.map(({ submission, bundle }) => {
     const runs = trials.map((trial) => runOf(store, trial, bundle) as StoredScore);
     const { mean, resampled } = combine(runs, weights);
-    const figure = (name: string) =>
-      runs.reduce((sum, run, index) => sum + weights[index] * (run.figures[name] ?? 0), 0);
+    const figure = (name: string) => meanFigure(runs, weights, name);
     return {
       side: { submission, bundle, mean },
       resampled,

@@ -9,6 +9,7 @@ import {
   readJsonFile,
   readScenario,
   type ScenarioDocument,
+  seedSchema,
   strictObject,
   unknownName,
   wholeNumber,
@@ -49,9 +50,9 @@ const limits = Object.fromEntries(
 const competitionSchema = strictObject({
   description: Type.Optional(Type.String()),
   scenarios: names,
-  red: names,
+  red: Type.Optional(names),
   episodes: wholeNumber(1, MAX_EPISODES),
-  seed: Type.Unsafe<number | string>({ type: ["number", "string"] }),
+  seed: seedSchema(),
   weights: Type.Optional(Type.Partial(strictObject({ scenarios: weights, red: weights }))),
   limits: Type.Optional(Type.Partial(strictObject(limits))),
   wrappers: Type.Optional(Type.Array(Type.String())),
@@ -87,10 +88,10 @@ export async function openCompetition({
     new Map(Object.entries(file.weights?.[field] ?? {})).get(name) ?? 1;
   for (const field of ["scenarios", "red"] as const) {
     const stray = Object.keys(file.weights?.[field] ?? {}).find(
-      (name) => !file[field].includes(name),
+      (name) => !file[field]?.includes(name),
     );
     if (stray !== undefined)
-      throw fieldError(path, `weights.${field}`, unknownName("key", stray, file[field]));
+      throw fieldError(path, `weights.${field}`, unknownName("key", stray, file[field] ?? []));
   }
 
   const opponents: Competition["opponents"] = [];
@@ -100,7 +101,7 @@ export async function openCompetition({
       throw fieldError(path, "scenarios", "are of different arenas; make a competition for each");
     }
     inField(path, "wrappers", () => match.namedWrappers(wrappers ?? []));
-    for (const red of file.red) {
+    for (const red of file.red ?? [match.opponent.name]) {
       const trial = { match: inField(path, "red", () => match.against(red)), seed, episodes };
       opponents.push({ trial, weight: weightOf("scenarios", scenario) * weightOf("red", red) });
     }

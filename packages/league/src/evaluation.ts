@@ -14,9 +14,9 @@ import {
   readBundle,
   type Trial,
 } from "@redoubt/runner";
-import type { Seed } from "@redoubt/sim-core";
+import type { Metric, Seed } from "@redoubt/sim-core";
 import type { Store } from "@redoubt/store";
-import { openTrial, type TrialChoice } from "./trial.ts";
+import { defaultScenarioFor, openTrial, type TrialChoice } from "./trial.ts";
 
 export interface Progress {
   begin(label: string, episodes: number): void;
@@ -66,11 +66,12 @@ export async function planRuns(
   choice: TrialChoice,
   options: PlayOptions & { leaveOut?: string[] },
 ): Promise<Plan[]> {
-  const trials = new Map<string | undefined, Trial>();
+  const trials = new Map<string, Trial>();
   const trialFor = async (bundle?: Bundle) => {
-    const trial = trials.get(bundle?.manifest.arena) ?? (await openTrial(choice, bundle));
+    const scenario = choice.scenario ?? defaultScenarioFor(bundle);
+    const trial = trials.get(scenario) ?? (await openTrial(choice, bundle));
     checkRun(trial, options);
-    trials.set(bundle?.manifest.arena, trial);
+    trials.set(scenario, trial);
     return trial;
   };
   const plans: Plan[] = [];
@@ -117,6 +118,8 @@ export type Result = {
       figures: Record<string, number>;
       /** Sets of figures that each sum to the score. */
       breakdowns: Record<string, string[]>;
+      /** The figures that rank it. `scores` and `mean` are of the first. */
+      metrics: Metric[];
     }
 );
 
@@ -148,5 +151,6 @@ export function resultOf(plan: Plan, outcome: Outcome | Failure): Result {
     scores: [...scores],
     figures,
     breakdowns: spec.breakdowns,
+    metrics: match.metrics,
   };
 }

@@ -27,6 +27,8 @@ export interface Ranked extends Identity {
   ci95: Interval;
   /** Its mean against each opponent. */
   means: number[];
+  /** Its mean by each of the other metrics. */
+  others: Record<string, number>;
 }
 
 export interface Unranked extends Identity {
@@ -57,6 +59,14 @@ export function combine(runs: readonly StoredScore[], weights: readonly number[]
   return { mean, resampled };
 }
 
+export function meanFigure(
+  runs: readonly StoredScore[],
+  weights: readonly number[],
+  figure: string,
+): number {
+  return runs.reduce((sum, run, index) => sum + weights[index] * (run.figures[figure] ?? 0), 0);
+}
+
 export function isScored(run: StoredRun | undefined): run is StoredRun & StoredScore {
   return run?.status === "ok";
 }
@@ -66,6 +76,7 @@ export function rank(
   dossiers: readonly Dossier[],
   weights: readonly number[],
   better: "higher" | "lower",
+  otherFigures: readonly string[] = [],
 ): Standing[] {
   const scored = [];
   const unranked: Unranked[] = [];
@@ -98,6 +109,9 @@ export function rank(
       stdev: runs.length === 1 ? runs[0].stdev : null,
       ci95: intervalOf(resampled),
       means: runs.map((run) => run.mean),
+      others: Object.fromEntries(
+        otherFigures.map((figure) => [figure, meanFigure(runs, weights, figure)]),
+      ),
     });
   }
   return [...ranked, ...unranked];

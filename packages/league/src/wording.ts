@@ -1,6 +1,7 @@
 // How results are put into words, in the terminal and on pages. Browsers load this file too.
 
-import type { Terms } from "./boards.ts";
+import { type Metric, NO_OPPONENT } from "@redoubt/sim-core/contract";
+import type { Board, Terms } from "./boards.ts";
 import type { Standing } from "./ranking.ts";
 
 /** Users' text with control and direction characters spelt out, so that it cannot drive a terminal. */
@@ -25,6 +26,17 @@ export const partName = (figure: string) => figure.replace(/^\w+:/, "");
 
 export const TIE_NOTE = "≈N: cannot be told apart from place N, nor from any place between.";
 
+export const matchTitle = ({ scenario, red }: { scenario: string; red: string }) =>
+  red === NO_OPPONENT ? scenario : `${scenario} against ${red}`;
+
+/** The heading over a metric's means. */
+export const meanTitle = ({ figure, title }: Metric, ofScore = "Mean score") =>
+  figure === "score" ? ofScore : title;
+
+/** The metric that a board is ranked by, and then the others. */
+export const metricsOf = ({ metrics, by }: Pick<Board, "metrics" | "by">) =>
+  metrics.toSorted((a, b) => +(b.figure === by) - +(a.figure === by));
+
 const STAGES = { open: "", closed: ", practice", final: ", final" };
 
 export function describeTerms({
@@ -35,9 +47,9 @@ export function describeTerms({
   seed,
   rulesVersion,
 }: Terms): string {
-  const [{ scenario, scenarioHash, red }] = opponents;
+  const [{ scenarioHash }] = opponents;
   const against =
-    opponents.length === 1 ? `${scenario} against ${red}` : counted(opponents.length, "opponent");
+    opponents.length === 1 ? matchTitle(opponents[0]) : counted(opponents.length, "opponent");
   const version = opponents.length === 1 ? `scenario ${shortHash(scenarioHash)}, ` : "";
   const prefix = competition === null ? "" : `${competition}${STAGES[stage ?? "open"]}: `;
   return `${prefix}${against}, ${counted(episodes, "episode")}, seed ${seed} (${version}rules version ${rulesVersion})`;

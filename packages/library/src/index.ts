@@ -5,6 +5,8 @@ import {
   appendObservation as append,
 } from "@redoubt/sim-core";
 
+export type { Defender, Machines } from "@redoubt/arena-attack-graph";
+export type { Coverage, CoverageGym, GymStep, RawStep } from "@redoubt/arena-coverage";
 export {
   type ActionLayout,
   type HostLayout,
@@ -32,8 +34,9 @@ export {
   type Seed,
   type TimeStep,
 } from "@redoubt/sim-core";
-export { createBatch, createEnvironment, type GameOptions } from "./environments.ts";
-export { type Agent, type AgentContext, type Played, type PlayOptions, play } from "./play.ts";
+export type { Agent, AgentContext, ArenaName, Arenas } from "./arenas.ts";
+export { createBatch, createEnvironment, createGym, type GameOptions } from "./environments.ts";
+export { type Played, type PlayOptions, play } from "./play.ts";
 
 export type Wrapper = AnyWrapper<View>;
 

@@ -1,8 +1,5 @@
-import type { Layout } from "@redoubt/arena-enterprise";
 import {
   type AgentFactory,
-  type Agent as AnyAgent,
-  type AgentContext as AnyAgentContext,
   type Batch,
   checkWholeNumber,
   InputError,
@@ -11,12 +8,10 @@ import {
   type Seed,
   type Team,
 } from "@redoubt/sim-core";
-import { createBatch, type GameOptions } from "./environments.ts";
+import type { Agent, AgentContext, ArenaName } from "./arenas.ts";
+import { type GameOptions, openMatch } from "./environments.ts";
 
-export type AgentContext = AnyAgentContext<Layout>;
-export type Agent = AnyAgent<Uint8Array, number>;
-
-export interface PlayOptions extends GameOptions {
+export interface PlayOptions<Name extends ArenaName = "enterprise"> extends GameOptions<Name> {
   /** 100 by default. */
   episodes?: number;
   /** 0 by default. */
@@ -28,7 +23,7 @@ export interface PlayOptions extends GameOptions {
 }
 
 export interface Played {
-  /** Every episode's score, in order. */
+  /** Every episode's value of the arena's metric, in order. */
   scores: number[];
   /** Every episode's value of each figure. */
   figures: Record<string, number[]>;
@@ -37,13 +32,14 @@ export interface Played {
 const DEFAULT_BATCH_SIZE = 16;
 
 /** Plays your own agent in this process, unconfined, on the episodes that `redoubt evaluate` plays. */
-export async function play(
-  createAgent: (context: AgentContext) => Agent,
-  options: PlayOptions = {},
+export async function play<Name extends ArenaName = "enterprise">(
+  createAgent: (context: AgentContext<NoInfer<Name>>) => Agent<NoInfer<Name>>,
+  options: PlayOptions<Name> = {},
 ): Promise<Played> {
   const { episodes = 100, seed = 0, batchSize = DEFAULT_BATCH_SIZE, readFile = noFiles } = options;
   checkWholeNumber("episodes", episodes, 1, Number.MAX_SAFE_INTEGER);
-  const batch = await createBatch({ ...options, size: Math.min(batchSize, episodes) });
+  const match = await openMatch(options);
+  const batch = match.createBatch(Math.min(batchSize, episodes), options.wrappers);
   const team = localTeam(batch, createAgent as AgentFactory, readFile);
   const names = batch.spec.figures;
   const columns = names.map((): number[] => []);
@@ -56,7 +52,7 @@ export async function play(
     for (let cell = 0; cell < rows.length; cell++) columns[cell % names.length].push(rows[cell]);
   }
   return {
-    scores: columns[0],
+    scores: columns[names.indexOf(match.arena.metric.figure)],
     figures: Object.fromEntries(names.map((name, index) => [name, columns[index]])),
   };
 }

@@ -1,19 +1,20 @@
 import { type Batch, Random, rowsOf, type Team } from "@redoubt/sim-core";
+import type { Answer } from "./answer.ts";
 import { Decisions } from "./decisions.ts";
 import type { Encoder, Perception } from "./encoders/encoder.ts";
-import type { Model } from "./perceptron.ts";
-import { Softmax } from "./softmax.ts";
+import type { Predictor } from "./table.ts";
 
 /** The network has answered with something other than a distribution. */
 export class NotANumberError extends Error {
   override name = "NotANumberError";
 }
 
-/** Keeps a chunk's decisions, for a trainer. */
+/** Hears of each decision, for a trainer. */
 export interface Recorder {
-  readonly decisions: Decisions;
-  /** Called for each decision in turn. A seat is the slot times the agents, plus the agent. */
-  record(seat: number, tick: number, answer: Softmax, choice: number): void;
+  /** If given, it keeps all of a chunk's decisions; otherwise they last for one tick. */
+  readonly decisions?: Decisions;
+  /** Called while the team's answer holds that decision. A seat is the slot times the agents, plus the agent. */
+  record(seat: number, tick: number, choice: number, decisions: Decisions): void;
 }
 
 interface Player {
@@ -30,14 +31,14 @@ export class PolicyTeam implements Team {
   /** How many rows the network has been asked in this chunk. */
   rowsAsked = 0;
   private readonly decisions: Decisions;
-  private readonly answer = new Softmax();
   private readonly deciding: Player[] = [];
   private players: Player[] = [];
 
   constructor(
     private readonly batch: Pick<Batch, "spec" | "size" | "agents" | "live">,
     private readonly encoder: Encoder,
-    private readonly model: Model,
+    private readonly model: Predictor,
+    private readonly answer: Answer,
     private readonly recorder?: Recorder,
   ) {
     this.decisions = recorder?.decisions ?? new Decisions(encoder.inputs, encoder.choices);
@@ -61,7 +62,7 @@ export class PolicyTeam implements Team {
 
   act(tick: number): undefined {
     const { batch, decisions, deciding, answer, recorder } = this;
-    if (recorder === undefined) decisions.clear();
+    if (recorder?.decisions === undefined) decisions.clear();
     const first = decisions.count;
     const firstRow = decisions.rows;
     this.gather(tick);
@@ -73,14 +74,18 @@ export class PolicyTeam implements Team {
       const player = deciding[index];
       const { slot, agent } = player;
       answer.read(decisions, first + index, outputs, firstRow);
-      if (answer.length === 0) throw new Error("the arena's mask allows no action");
-      if (Number.isNaN(answer.odds[0])) throw new NotANumberError("the network's output is NaN");
+      // With no choice allowed, it waits.
+      if (answer.length === 0) continue;
+      if (!Number.isFinite(answer.highest))
+        throw new NotANumberError("the network's output is NaN");
       const choice = answer.pick(player.random.next());
       const action = answer.actions[choice];
-      batch.agents[agent].actions[slot] = action;
+      const parts = player.perception.perform?.(action, player.random);
+      if (parts) batch.agents[agent].actions.set(parts, slot * parts.length);
+      else batch.agents[agent].actions[slot] = action;
       player.idleAt = tick + (batch.spec.agents[agent].action.timing?.durations[action] ?? 1);
       player.perception.remember?.(action);
-      recorder?.record(slot * batch.agents.length + agent, tick, answer, choice);
+      recorder?.record(slot * batch.agents.length + agent, tick, choice, decisions);
     }
   }
 
@@ -92,7 +97,10 @@ export class PolicyTeam implements Team {
       const { slot, agent, perception } = player;
       if (live[slot] === 0) continue;
       perception.observe?.(tick);
-      agents[agent].actions[slot] = spec.agents[agent].action.timing?.wait ?? 0;
+      const { timing, sizes } = spec.agents[agent].action;
+      const { actions } = agents[agent];
+      for (let part = 0; part < sizes.length; part++)
+        actions[slot * sizes.length + part] = timing?.wait ?? 0;
       if (tick < player.idleAt) continue;
       const { rows, bounds } = this.decisions;
       perception.describe(this.decisions);

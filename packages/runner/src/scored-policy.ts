@@ -1,11 +1,9 @@
 import {
   decodePolicy,
   encoderFor,
-  Model,
   NotANumberError,
+  openPolicy,
   type Policy,
-  PolicyTeam,
-  useBackend,
 } from "@redoubt/policy";
 import { type Batch, type EnvironmentSpec, inField } from "@redoubt/sim-core";
 import { bundlePath, type Files } from "./bundle/files.ts";
@@ -31,9 +29,9 @@ export async function scoredPolicy(
   policy: Policy,
   { cpuSeconds }: Limits,
 ): Promise<ScoredTeam> {
-  const model = new Model(await useBackend("wasm"), policy);
-  const team = new PolicyTeam(batch, encoderFor(policy, batch.spec), model);
-  const maxRows = (cpuSeconds * MULTIPLICATIONS_PER_SECOND) / policy.parameters.length;
+  const { team, predictor } = await openPolicy(policy, batch);
+  const work = "states" in policy ? policy.shape[0] + policy.shape[1] : policy.parameters.length;
+  const maxRows = (cpuSeconds * MULTIPLICATIONS_PER_SECOND) / work;
   return {
     isReusable: true,
     begin: (count, words) => team.begin(count, words),
@@ -50,6 +48,6 @@ export async function scoredPolicy(
       }
     },
     takeLog: () => "",
-    close: async () => model.dispose(),
+    close: async () => predictor.dispose(),
   };
 }

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Competition, Standing } from "@redoubt/league";
+import { type Competition, findMetric, type Standing } from "@redoubt/league";
 import type { Store } from "@redoubt/store";
 import type { BoardListing, PublicBoard, Visitor } from "./api.ts";
 import { catalogueOf } from "./catalogue.ts";
@@ -44,14 +44,15 @@ export class Boards {
     return listing;
   }
 
-  async rankingOf(listing: BoardListing): Promise<Ranking> {
-    const { id } = listing;
+  async rankingOf(listing: BoardListing, by?: string): Promise<Ranking> {
+    const { figure } = findMetric(listing.metrics, by);
+    const id = `${figure} ${listing.id}`;
     // One at a time, so that a stream of changes cannot queue up work.
     await this.rankings.get(id)?.ranking.catch(() => this.rankings.delete(id));
     const revision = this.store.revision().standings;
     let cached = this.rankings.get(id);
     if (cached?.revision !== revision) {
-      cached = { revision, ranking: this.rank(listing) };
+      cached = { revision, ranking: this.rank(listing, figure) };
       this.rankings.set(id, cached);
     }
     return cached.ranking;
@@ -64,8 +65,8 @@ export class Boards {
     return standing;
   }
 
-  private async rank(listing: BoardListing): Promise<Ranking> {
-    const board = await this.pool.ask("board", listing.id);
+  private async rank(listing: BoardListing, by: string): Promise<Ranking> {
+    const board = await this.pool.ask("board", listing.id, by);
     const shown: PublicBoard = { ...listing, ...board, entries: board.entries.map(withoutMessage) };
     const json = Buffer.from(JSON.stringify(shown));
     return {

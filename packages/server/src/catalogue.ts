@@ -15,7 +15,7 @@ import type { BoardListing } from "./api.ts";
 export interface Source {
   listing: BoardListing;
   limits?: Partial<Limits>;
-  rank(): Board;
+  rank(by?: string): Board;
 }
 
 export const boardIdOf = ({ stage, name }: Competition) =>
@@ -37,13 +37,13 @@ export function catalogueOf(
           ...termsOf(stage),
         },
         limits: stage.limits,
-        rank: () => competitionBoard(store, stage),
+        rank: (by) => competitionBoard(store, stage, by),
       }),
     );
   const trials = store.trials().map(
     (trial): Source => ({
       listing: { id: `trial-${trial.id}`, isEmpty: false, ...termsOfStored(trial) },
-      rank: () => store.snapshot(() => trialBoards(store, [trial])[0]),
+      rank: (by) => store.snapshot(() => trialBoards(store, [trial], by)[0]),
     }),
   );
   return new Map([...stages, ...trials.reverse()].map((source) => [source.listing.id, source]));

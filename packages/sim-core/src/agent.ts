@@ -66,6 +66,23 @@ function writeParts(
   }
 }
 
+/** Checks every live slot's action. A step calls it first, so that a bad one leaves all as they were. */
+export function checkActions(
+  { name, action: { sizes } }: AgentSpec,
+  actions: Int32Array,
+  live: Uint8Array,
+): void {
+  const parts = sizes.length;
+  for (let slot = 0; slot < live.length; slot++) {
+    if (live[slot] === 0) continue;
+    for (let part = 0; part < parts; part++) {
+      const action = actions[slot * parts + part];
+      if (action >>> 0 >= sizes[part])
+        checkIndex(`action of ${name} in slot ${slot}`, action, sizes[part]);
+    }
+  }
+}
+
 export function checkIndex(what: string, value: unknown, size: number): number {
   if (typeof value === "number" && (value | 0) === value && value >= 0 && value < size)
     return value;

@@ -19,6 +19,11 @@ export interface ArraySpec {
   type: ValueType;
   shape: number[];
   fields: Record<string, Field>;
+  /**
+   * True if a step changes few of its cells. It then crosses every pipe as `Changes`, and so does
+   * the mask. Only for an arena with one agent, which must not write to either.
+   */
+  isSparse?: boolean;
 }
 
 export interface ActionSpec {
@@ -69,7 +74,8 @@ export interface AgentBuffers<Observations extends Values = Values> {
 export interface Changes {
   /** All the agents' observations, end to end. */
   readonly observations: Values;
-  /** The first `length` items are indices into them. */
+  readonly masks: Uint8Array;
+  /** The first `length` items are indices into the observations, and past their end into the masks. */
   readonly cells: { readonly items: Int32Array; readonly length: number };
 }
 
@@ -85,12 +91,13 @@ export interface Batch<Layout = unknown, Observations extends Values = Values> {
   readonly agents: readonly AgentBuffers<Observations>[];
   /** The team's reward for the last step. */
   readonly rewards: Float64Array;
+  /** 1 when the game has ended. An arena may let the episode go on: `live` has the last word. */
   readonly terminated: Uint8Array;
   readonly truncated: Uint8Array;
   /** 1 from a slot's reset until its episode ends. `step` leaves the other slots as they are. */
   readonly live: Uint8Array;
   /**
-   * If given, the observation cells that the last step may have changed. The runner then sends
+   * If given, the cells that the last step may have changed. The runner then sends
    * only those. A wrapper that has observations of its own must leave it out.
    */
   readonly changes?: Changes;
@@ -107,6 +114,8 @@ export interface Batch<Layout = unknown, Observations extends Values = Values> {
   ownReward(slot: number, agent: number): number;
   /** For trainers only: writes the true state into `into`, laid out as `spec.state`. */
   readState(slot: number, into: Float32Array): void;
+  /** For researchers only: what the arena can tell of the episode beside its figures. Plain JSON. */
+  details?(slot: number): object;
   /** For replays only: follows the slot's next episode. A batch has one recorder at most. */
   record(slot: number): Recorder;
 }
@@ -131,11 +140,46 @@ export interface Opponent {
   readonly name: string;
 }
 
+/** The opponent's name where there is none. */
+export const NO_OPPONENT = "none";
+
 /** An arena under one checked scenario. */
 export interface Game<View = unknown, Red extends Opponent = Opponent> {
   readonly opponents: readonly Red[];
   readonly defaultOpponent: string;
+  /** What an opponent is called in messages, such as "red strategy". */
+  readonly opponentKind?: string;
+  /** What is allowed in the scenario, but is unlikely to be meant. */
+  readonly warnings?: readonly string[];
   createBatch(size: number, opponent: Red, arrange: (view: View) => View): Batch;
+  /** Starts an episode for a person or a script, if the arena has one agent. */
+  playByHand?(opponent: Red, seed: Seed): Playthrough;
+}
+
+/** One episode, with actions by name. What it cannot understand, it refuses with an `InputError`. */
+export interface Playthrough {
+  /** How to type an action. */
+  readonly help: readonly string[];
+  /** Whether it takes no more actions. */
+  readonly isOver: boolean;
+  /** What the player knows now. */
+  describe(): string[];
+  /** The names that the player can use now. */
+  names(): string[];
+  /** Turns typed words into an action of a script. */
+  parse(words: readonly string[]): unknown;
+  /** `result` is what `redoubt play --json` prints for the step, and `story` explains it. */
+  step(action: unknown): { result: { reward: number; done: boolean }; story: string[] };
+  /** How it went, with what was hidden from the player. */
+  summarise(): string[];
+}
+
+/** A figure by which submissions can be ranked. */
+export interface Metric {
+  figure: string;
+  /** Such as "Steps to the goal". */
+  title: string;
+  better: "higher" | "lower";
 }
 
 export interface Arena<View = unknown, Red extends Opponent = Opponent> {
@@ -143,9 +187,11 @@ export interface Arena<View = unknown, Red extends Opponent = Opponent> {
   /** Changes whenever any episode of any seed changes. */
   readonly rulesVersion: number;
   /** The figure that ranks submissions. */
-  readonly metric: { figure: string; better: "higher" | "lower" };
+  readonly metric: Metric;
+  /** Those that a leaderboard shows beside it, and ranks by on request. */
+  readonly otherMetrics?: readonly Metric[];
   /** Checks the scenario, and throws an `InputError` if it is wrong. */
-  load(scenario: ScenarioDocument): Game<View, Red>;
+  load(scenario: ScenarioDocument): Game<View, Red> | Promise<Game<View, Red>>;
   /** A recording as lines of text: the truth, or only what that agent saw. */
   narrate(recording: object, agent?: number): string[];
 }

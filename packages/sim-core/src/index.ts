@@ -1,6 +1,7 @@
 export * from "./agent.ts";
 export * from "./append-observation.ts";
 export * from "./buffers.ts";
+export * from "./change-log.ts";
 export * from "./chunk.ts";
 export * from "./contract.ts";
 export * from "./distributions.ts";
@@ -14,3 +15,4 @@ export * from "./schema-parts.ts";
 export * from "./seat.ts";
 export * from "./seeds.ts";
 export * from "./single.ts";
+export * from "./solo-batch.ts";

@@ -24,3 +24,5 @@ export const keyedBy = <const Key extends string, Item extends TSchema>(
 export const wholeNumber = (minimum: number, maximum: number) => Type.Integer({ minimum, maximum });
 
 export const odds = () => Type.Number({ minimum: 0, maximum: 1 });
+
+export const seedSchema = () => Type.Unsafe<number | string>({ type: ["number", "string"] });

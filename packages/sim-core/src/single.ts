@@ -15,7 +15,7 @@ export interface TimeStep<Observation extends Values = Values> {
 }
 
 /** One episode at a time, with Gymnasium's `reset` and `step`: a batch of one. */
-export class Environment<Layout = unknown, Observation extends Values = Values> {
+export class Environment<Layout = unknown, Observation extends Values = Values, Details = object> {
   readonly spec: EnvironmentSpec<Layout>;
   readonly agents: readonly string[];
   private readonly observations: Record<string, Observation> = {};
@@ -71,6 +71,11 @@ export class Environment<Layout = unknown, Observation extends Values = Values> 
     const values = new Float64Array(this.spec.figures.length);
     this.batch.readFigures(0, values);
     return Object.fromEntries(this.spec.figures.map((name, index) => [name, values[index]]));
+  }
+
+  /** What the arena can tell of the episode beside its figures. No scored agent can see it. */
+  details(): Details {
+    return (this.batch.details?.(0) ?? {}) as Details;
   }
 
   isIdle(agent: string): boolean {

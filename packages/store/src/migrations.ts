@@ -108,4 +108,8 @@ export const MIGRATIONS: readonly string[] = [
     seed TEXT
   ) STRICT;
   `,
+  `
+  -- A JSON list of what its runs can be ranked by. The first is that of runs.mean.
+  ALTER TABLE trials ADD COLUMN metrics TEXT NOT NULL DEFAULT '[{"figure":"score","title":"Score","better":"higher"}]';
+  `,
 ];

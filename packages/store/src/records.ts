@@ -1,5 +1,5 @@
 import type { Failure } from "@redoubt/runner";
-import type { Seed } from "@redoubt/sim-core";
+import type { Metric, Seed } from "@redoubt/sim-core";
 
 export interface StoredBundle {
   hash: string;
@@ -22,6 +22,7 @@ export interface StoredTrial {
   seed: Seed;
   episodes: number;
   better: "higher" | "lower";
+  metrics: Metric[];
   breakdowns: Record<string, string[]>;
 }
 

@@ -79,7 +79,7 @@ export class RunDraft {
       .run(scenario.hash, arena.name, JSON.stringify(scenario.data));
     const id = this.db
       .prepare(
-        `INSERT INTO trials (scenario, rules_version, red, seed, episodes, scenario_name, better) VALUES (?, ?, ?, ?, ?, ?, ?)
+        `INSERT INTO trials (scenario, rules_version, red, seed, episodes, scenario_name, better, metrics) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
          ON CONFLICT DO UPDATE SET scenario_name = excluded.scenario_name RETURNING id`,
       )
       .pluck()
@@ -91,6 +91,7 @@ export class RunDraft {
         episodes,
         scenario.name,
         arena.metric.better,
+        JSON.stringify(match.metrics),
       ) as number;
     if (outcome.status === "ok") {
       this.db

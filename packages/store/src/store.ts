@@ -15,7 +15,7 @@ type Row<Record, Encoded> = Omit<Record, keyof Encoded> & Encoded;
 
 const SELECT_TRIALS = `
   SELECT id, arena, scenario AS scenarioHash, scenario_name AS scenarioName, rules_version AS rulesVersion,
-         red, seed, episodes, better, breakdowns
+         red, seed, episodes, better, metrics, breakdowns
   FROM trials JOIN scenarios ON scenarios.hash = scenario`;
 
 const SELECT_REVISION = `
@@ -181,6 +181,16 @@ export class Store {
       .all(run);
   }
 
+  /** Every episode's value of the run's figure with that index, in order. */
+  columnOf(run: number, figure: number): number[] {
+    return this.db
+      .prepare<[string, number], number>(
+        "SELECT figures ->> ? FROM episodes WHERE run = ? ORDER BY episode",
+      )
+      .pluck()
+      .all(`$[${figure}]`, run);
+  }
+
   /** In the order of the run's own figures. */
   figuresOf(run: number, episode: number): number[] {
     const select = this.db.prepare("SELECT figures FROM episodes WHERE run = ? AND episode = ?");
@@ -193,13 +203,14 @@ export class Store {
 
   private selectTrials(clause: string, ...values: unknown[]): StoredTrial[] {
     return this.db
-      .prepare<unknown[], Row<StoredTrial, { seed: string; breakdowns: string }>>(
+      .prepare<unknown[], Row<StoredTrial, { seed: string; metrics: string; breakdowns: string }>>(
         `${SELECT_TRIALS} ${clause}`,
       )
       .all(...values)
       .map((row) => ({
         ...row,
         seed: parseSeed(row.seed),
+        metrics: JSON.parse(row.metrics),
         breakdowns: JSON.parse(row.breakdowns),
       }));
   }

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { decodeTensors, encodeTensors, type Policy } from "@redoubt/policy";
 import { bytesOf, InputError } from "@redoubt/sim-core";
-import type { Learner } from "./ppo/update.ts";
+import type { Learner } from "./algorithm.ts";
 import type { Plan } from "./recipe.ts";
 
 /** All that a run needs to go on. */
@@ -16,7 +16,7 @@ export interface Checkpoint {
   best?: { evaluation: number; steps: number; policy: Policy };
 }
 
-const FORMAT_VERSION = "1";
+const FORMAT_VERSION = "2";
 
 /** The arrays become tensors, and the rest is JSON that names them. */
 export function encodeCheckpoint(checkpoint: Checkpoint): Buffer {
@@ -40,7 +40,10 @@ export function decodeCheckpoint(bytes: Uint8Array, source: string): Checkpoint 
   if (sha256 !== digestOf(state, arrays)) {
     throw new InputError(`${source}: is damaged, or not a checkpoint; train afresh`);
   }
-  return JSON.parse(state, (_, value) => arrays[value?.$tensor] ?? value);
+  const checkpoint: Checkpoint = JSON.parse(state, (_, value) => arrays[value?.$tensor] ?? value);
+  // Version 1 knew only PPO, and kept the policy with the best score.
+  if (version === "1") Object.assign(checkpoint.plan.recipe, { algorithm: "ppo", keepBy: "score" });
+  return checkpoint;
 }
 
 function digestOf(state: string, arrays: readonly Float32Array[]): string {

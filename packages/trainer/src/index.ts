@@ -1,4 +1,5 @@
 export * from "./metrics.ts";
 export * from "./recipe.ts";
 export * from "./run.ts";
+export * from "./settings.ts";
 export * from "./train.ts";

@@ -1,52 +1,24 @@
 import { dirname } from "node:path";
 import { Match } from "@redoubt/arenas";
-import { MAX_HIDDEN_LAYERS, MAX_HIDDEN_UNITS, NETWORKS, type Network } from "@redoubt/policy";
+import { networkFor } from "@redoubt/policy";
 import {
   checkSchema,
   fieldError,
   InputError,
   inField,
-  odds,
-  oneOf,
   readJsonFile,
   readScenario,
   type ScenarioDocument,
   seedText,
   strictObject,
+  unknownName,
   wholeNumber,
 } from "@redoubt/sim-core";
 import { type Static, Type } from "@sinclair/typebox";
+import { defaultSettings, KEYS_OF, positive, SETTINGS, type Settings } from "./settings.ts";
 
-const names = (minItems: number) =>
-  Type.Array(Type.String(), { minItems, maxItems: 50, uniqueItems: true });
-const positive = (maximum: number) => Type.Number({ exclusiveMinimum: 0, maximum });
-const weight = () => Type.Number({ minimum: 0, maximum: 1000 });
 const label = () =>
   Type.String({ pattern: "\\S", maxLength: 100, description: "it cannot be blank" });
-
-const SETTINGS = {
-  network: oneOf(NETWORKS),
-  hidden: Type.Array(wholeNumber(1, MAX_HIDDEN_UNITS), { maxItems: MAX_HIDDEN_LAYERS }),
-  wrappers: names(0),
-  scenario: names(1),
-  red: names(0),
-  seed: Type.Unsafe<number | string>({ type: ["number", "string"] }),
-  episodesPerUpdate: wholeNumber(1, 4096),
-  epochs: wholeNumber(1, 100),
-  minibatches: wholeNumber(1, 4096),
-  learningRate: Type.Number({ exclusiveMinimum: 0 }),
-  schedule: oneOf(["linear", "cosine", "constant"]),
-  discount: odds(),
-  gaeLambda: odds(),
-  clip: positive(10),
-  entropyBonus: weight(),
-  valueWeight: weight(),
-  maxGradientNorm: positive(1e9),
-  reward: oneOf(["own", "team"]),
-  rewardScale: Type.Number({ exclusiveMinimum: 0 }),
-  evaluateEvery: wholeNumber(1, 1e6),
-  evaluationEpisodes: wholeNumber(1, 1e5),
-};
 
 /** These can change when a run is resumed. */
 const CHOICES = {
@@ -56,60 +28,15 @@ const CHOICES = {
   steps: wholeNumber(1, 1e13),
 };
 
-const settingsSchema = strictObject(SETTINGS);
 export const recipeSchema = Type.Partial(
   strictObject({ ...SETTINGS, ...CHOICES, description: Type.String() }),
 );
 
 /** What a user gives: any part of a recipe. */
 export type RecipePatch = Static<typeof recipeSchema>;
-export type Settings = Static<typeof settingsSchema>;
 export type Recipe = Settings & RecipePatch;
 
-const DEFAULT_MINUTES = 10;
-
-const PER_HOST: Settings = {
-  network: "per-host",
-  hidden: [32, 32],
-  wrappers: ["alert-detail"],
-  scenario: ["cage4"],
-  red: [],
-  seed: 0,
-  episodesPerUpdate: 64,
-  epochs: 1,
-  minibatches: 16,
-  learningRate: 0.01,
-  schedule: "linear",
-  discount: 0.995,
-  gaeLambda: 0.97,
-  clip: 0.2,
-  entropyBonus: 0.01,
-  valueWeight: 0.5,
-  maxGradientNorm: 0.5,
-  reward: "own",
-  rewardScale: 0.7,
-  evaluateEvery: 200,
-  evaluationEpisodes: 1000,
-};
-
-export const DEFAULT_SETTINGS: Record<Network, Settings> = {
-  "per-host": PER_HOST,
-  flat: {
-    ...PER_HOST,
-    network: "flat",
-    hidden: [256, 256],
-    wrappers: ["aligned-padding", "file-info"],
-    episodesPerUpdate: 32,
-    minibatches: 8,
-    learningRate: 0.001,
-    // It cannot see or remember who holds what, so its values foresee little: trust the returns.
-    discount: 0.99,
-    gaeLambda: 1,
-    entropyBonus: 0.002,
-    rewardScale: 0.05,
-    evaluationEpisodes: 400,
-  },
-};
+const DEFAULT_MINUTES = { ppo: 10, dqn: 2, "tabular-q": 0.5 };
 
 /** A recipe with nothing left out, and its scenarios as they were read. Plain data. */
 export interface Plan {
@@ -121,16 +48,36 @@ export interface Plan {
 export function makePlan(file: string | undefined, flags: RecipePatch, resumed?: Plan): Plan {
   const given = checkPatch(flags, "the flags");
   const base = file === undefined ? (resumed?.recipe ?? {}) : checkPatch(readJsonFile(file), file);
+  const patch: RecipePatch = { ...base, ...given };
+  const { algorithm = "ppo" } = patch;
   const { minutes, steps } = [given, base, resumed?.recipe].find(hasBudget) ?? {
-    minutes: DEFAULT_MINUTES,
+    minutes: DEFAULT_MINUTES[algorithm],
   };
-  const patch: RecipePatch = { ...base, ...given, minutes, steps };
-  const recipe = { ...DEFAULT_SETTINGS[patch.network ?? PER_HOST.network], ...patch };
+  const usual = patch.network ?? (algorithm === "ppo" ? "per-host" : "per-node");
+  const scenario = patch.scenario ?? defaultSettings(algorithm, usual).scenario;
 
-  const read = (folder: string) => recipe.scenario.map((name) => readScenario(name, folder));
-  if (given.scenario) return { recipe, scenarios: read(".") };
-  if (file === undefined) return { recipe, scenarios: resumed?.scenarios ?? read(".") };
-  return { recipe, scenarios: inField(file, "scenario", () => read(dirname(file))) };
+  const read = (folder: string) => scenario.map((name) => readScenario(name, folder));
+  let scenarios: ScenarioDocument[];
+  if (given.scenario) scenarios = read(".");
+  else if (file === undefined) scenarios = resumed?.scenarios ?? read(".");
+  else scenarios = inField(file, "scenario", () => read(dirname(file)));
+
+  const network = patch.network ?? networkFor(scenarios[0]);
+  if (network === undefined)
+    throw new InputError(
+      `no network plays the ${scenarios[0].arena} arena; write its agent as a module`,
+    );
+  const stray = Object.keys(patch).find(
+    (key) => key in SETTINGS && !KEYS_OF[algorithm].includes(key),
+  );
+  if (stray)
+    throw new InputError(
+      `"${stray}" is no setting of ${algorithm}; leave it out, or change the algorithm`,
+    );
+  return {
+    recipe: { ...defaultSettings(algorithm, network), ...patch, minutes, steps },
+    scenarios,
+  };
 }
 
 const hasBudget = (patch?: RecipePatch) => (patch?.minutes ?? patch?.steps) !== undefined;
@@ -168,6 +115,9 @@ export async function openMatches({ recipe, scenarios }: Plan): Promise<Match[]>
   if (matches.some(({ arena }) => arena !== matches[0].arena)) {
     throw new InputError("the scenarios are of different arenas; train a policy for each");
   }
+  const metrics = matches[0].metrics.map(({ figure }) => figure);
+  if (!metrics.includes(recipe.keepBy))
+    throw fieldError("keepBy", "", unknownName("metric", recipe.keepBy, metrics));
   return matches.flatMap((match) =>
     recipe.red.length === 0 ? match : recipe.red.map((red) => match.against(red)),
   );

@@ -2,8 +2,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } fr
 import { basename, join, resolve } from "node:path";
 import { encodePolicy, type Policy } from "@redoubt/policy";
 import { type Bundle, bundleOf, MANIFEST } from "@redoubt/runner";
-import { InputError, messageOf } from "@redoubt/sim-core";
+import { DEFAULT_ARENA, InputError, isShippedScenario, messageOf } from "@redoubt/sim-core";
 import writeFileAtomic from "write-file-atomic";
+import { ALGORITHMS } from "./algorithms.ts";
 import { type Checkpoint, decodeCheckpoint, encodeCheckpoint } from "./checkpoint.ts";
 import { type Metrics, openCsv } from "./metrics.ts";
 import type { Plan } from "./recipe.ts";
@@ -51,11 +52,17 @@ export class ResultFolder {
   }
 
   bundleOf({ recipe, scenarios }: Plan, policy: Policy): Bundle {
+    const [{ arena }] = scenarios;
     const manifest = {
       name: recipe.name ?? (basename(resolve(this.path)).trim().slice(0, 100) || "policy"),
       team: recipe.team,
-      technique: `PPO, ${recipe.network} network`,
-      arena: scenarios[0].arena,
+      technique: `${ALGORITHMS[recipe.algorithm].title}, ${recipe.network} network`,
+      arena,
+      // Unlike the enterprise arena's, these networks are tied to their scenario's names.
+      scenario:
+        arena !== DEFAULT_ARENA && isShippedScenario(recipe.scenario[0])
+          ? recipe.scenario[0]
+          : undefined,
       wrappers: recipe.wrappers,
       policy: POLICY,
     };

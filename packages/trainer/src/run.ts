@@ -1,10 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { Match } from "@redoubt/arenas";
-import { createEncoder, encoderFor, initialPerceptron, parameterCount } from "@redoubt/policy";
-import { MAX_BUNDLE_BYTES } from "@redoubt/runner";
-import { InputError, inField, Random, streamWords } from "@redoubt/sim-core";
+import { createEncoder, encoderFor } from "@redoubt/policy";
+import { InputError, inField } from "@redoubt/sim-core";
+import { ALGORITHMS } from "./algorithms.ts";
 import type { Checkpoint } from "./checkpoint.ts";
-import { initialAdam } from "./ppo/adam.ts";
 import { checkUnchanged, makePlan, openMatches, type Plan, type RecipePatch } from "./recipe.ts";
 import { ResultFolder } from "./result-folder.ts";
 
@@ -25,9 +24,6 @@ export interface Run {
   isResumed: boolean;
 }
 
-/** The checkpoint holds four numbers for each, and the folder must stay within a bundle's limit. */
-const MAX_PARAMETERS = Math.floor(MAX_BUNDLE_BYTES / 26 / 1e6) * 1e6;
-
 export async function prepareRun(request: RunRequest): Promise<Run> {
   const { out, recipeFile, flags = {}, resume = false, force = false } = request;
   if (resume && force) throw new InputError("give --resume or --force, not both");
@@ -47,20 +43,12 @@ export async function prepareRun(request: RunRequest): Promise<Run> {
 }
 
 function firstCheckpoint(plan: Plan, match: Match): Checkpoint {
-  const { network, hidden, wrappers, seed } = plan.recipe;
-  const { inputs, choices } = createEncoder(network, match.createBatch(1, wrappers).spec);
-  const sizes = [inputs, ...hidden, choices + 1];
-  const parameters = parameterCount(sizes);
-  if (parameters > MAX_PARAMETERS) {
-    throw new InputError(
-      `the network would have ${parameters} parameters, over the limit of ${MAX_PARAMETERS}; make "hidden" smaller`,
-    );
-  }
-  const perceptron = initialPerceptron(sizes, new Random(streamWords(seed, 0, "weights", 1)));
+  const { algorithm, network, wrappers } = plan.recipe;
+  const encoder = createEncoder(network, match.createBatch(1, wrappers).spec);
   return {
     id: randomUUID(),
     plan,
-    learner: { policy: { network, ...perceptron }, adam: initialAdam(parameters), updates: 0 },
+    learner: ALGORITHMS[algorithm].firstLearner(plan, encoder),
     steps: 0,
     seconds: 0,
   };

@@ -1,12 +1,12 @@
 import { availableParallelism } from "node:os";
-import { type Backend, NotANumberError, useBackend } from "@redoubt/policy";
+import { type Backend, NotANumberError } from "@redoubt/policy";
 import { evaluate, MAX_WORKERS, meanOf } from "@redoubt/runner";
 import { checkWholeNumber, seedText } from "@redoubt/sim-core";
 import type { Store, TrainingStatus } from "@redoubt/store";
+import type { Session } from "./algorithm.ts";
+import { ALGORITHMS } from "./algorithms.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import type { Metrics } from "./metrics.ts";
-import { type ShardThreads, startShards } from "./ppo/shard-threads.ts";
-import { ppoUpdate } from "./ppo/update.ts";
 import type { Run } from "./run.ts";
 
 export interface TrainOptions {
@@ -16,7 +16,7 @@ export interface TrainOptions {
   workers?: number;
   /** Ends the run after the update under way. */
   signal?: AbortSignal;
-  onStart?(setup: { backend: Backend; workers: number; earlier: Metrics[] }): void;
+  onStart?(setup: { backend: Session["backend"]; workers: number; earlier: Metrics[] }): void;
   onUpdate?(row: Metrics, progress: { spent: number; best?: number }): void;
 }
 
@@ -24,7 +24,7 @@ export interface TrainOptions {
 export interface Trained {
   status: Exclude<TrainingStatus, "running" | "failed">;
   out: string;
-  backend: Backend;
+  backend: Session["backend"];
   updates: number;
   steps: number;
   seconds: number;
@@ -33,34 +33,34 @@ export interface Trained {
 }
 
 const CHECKPOINT_SECONDS = 5;
-/** With fewer, a thread spends its time on calls to TensorFlow rather than in them. */
-const MIN_EPISODES_PER_THREAD = 4;
 
 export async function train(run: Run, store: Store, options: TrainOptions = {}): Promise<Trained> {
   const { folder, start } = run;
   const { workers = availableParallelism() } = options;
   checkWholeNumber("workers", workers, 1, MAX_WORKERS);
   const started = performance.now();
-  const most = Math.ceil(start.plan.recipe.episodesPerUpdate / MIN_EPISODES_PER_THREAD);
-  const threads = await startShards(start.plan, Math.min(workers, most), options.backend);
+  const session = await ALGORITHMS[start.plan.recipe.algorithm].open(start.plan, run.matches, {
+    backend: options.backend,
+    workers,
+  });
   try {
     if (!run.isResumed) folder.clear();
     folder.save(start);
     const { name } = folder.bundleOf(start.plan, start.learner.policy).manifest;
     const log = store.trainings.open(
-      { id: start.id, name, backend: threads.backend, recipe: start.plan.recipe },
+      { id: start.id, name, backend: session.backend, recipe: start.plan.recipe },
       start.learner.updates,
     );
     const writeFiles = folder.openMetrics(start);
     options.onStart?.({
-      backend: threads.backend,
-      workers: threads.shards.length,
+      backend: session.backend,
+      workers: session.workers,
       earlier: store.trainings.metricsOf(start.id) as Metrics[],
     });
 
     let outcome: TrainingStatus = "failed";
     try {
-      const { status, last } = await learn(run, threads, {
+      const { status, last } = await learn(run, session, {
         ...options,
         clock: () => start.seconds + (performance.now() - started) / 1000,
         onUpdate(row, progress) {
@@ -75,7 +75,7 @@ export async function train(run: Run, store: Store, options: TrainOptions = {}):
       return {
         status,
         out: folder.path,
-        backend: threads.backend,
+        backend: session.backend,
         updates: learner.updates,
         steps,
         seconds,
@@ -85,19 +85,17 @@ export async function train(run: Run, store: Store, options: TrainOptions = {}):
       log.end(outcome);
     }
   } finally {
-    await threads.close();
+    await session.close();
   }
 }
 
 /** Updates until the budget is spent, and returns the last checkpoint that was sound. */
 async function learn(
   run: Run,
-  { shards }: ShardThreads,
+  session: Session,
   { clock, signal, workers, onUpdate }: TrainOptions & { clock(): number },
 ): Promise<{ status: Trained["status"]; last: Checkpoint }> {
   const { recipe } = run.start.plan;
-  const tf = await useBackend("wasm");
-  const classroom = { shards, courses: run.matches.length };
   let last = run.start;
   let savedAt = clock();
   // Leaves time for the last evaluation, by how long the one before took.
@@ -111,13 +109,7 @@ async function learn(
   try {
     while (spentBy(last) < 1) {
       if (signal?.aborted) return { status: "interrupted", last };
-      const { learner, report } = await ppoUpdate(
-        tf,
-        classroom,
-        recipe,
-        last.learner,
-        spentBy(last),
-      );
+      const { learner, report } = await session.update(last.learner, spentBy(last));
       let next = { ...last, learner, steps: last.steps + report.steps, seconds: clock() };
       const isLast = spentBy(next) === 1;
 
@@ -167,13 +159,17 @@ async function evaluatePolicy(
     const outcome = await evaluate(bundle, { match, seed, episodes }, options);
     // It fits and has no time limit, so only its numbers can be at fault.
     if (outcome.status !== "ok") throw new NotANumberError(outcome.message);
-    means.push(outcome.mean);
+    means.push(outcome.figures[plan.recipe.keepBy]);
   }
   return meanOf(means);
 }
 
-function better({ matches }: Run, { best, learner, steps }: Checkpoint, evaluation: number) {
-  const sign = matches[0].arena.metric.better === "higher" ? 1 : -1;
+function better({ matches }: Run, { plan, best, learner, steps }: Checkpoint, evaluation: number) {
+  const sign = matches[0].metrics.some(
+    ({ figure, better }) => figure === plan.recipe.keepBy && better === "higher",
+  )
+    ? 1
+    : -1;
   const isBest = best === undefined || sign * evaluation >= sign * best.evaluation;
   return isBest ? { evaluation, steps, policy: learner.policy } : best;
 }

@@ -4,6 +4,6 @@ import { render } from "preact";
 import { Viewer } from "./viewer/viewer.tsx";
 
 render(
-  <Viewer replay={JSON.parse(document.getElementById("replay")?.textContent ?? "")} />,
+  <Viewer replay={JSON.parse(document.getElementById("data")?.textContent ?? "")} />,
   document.body.appendChild(document.createElement("main")),
 );

@@ -21,7 +21,12 @@ export const close = command(
       withFarm(flags, (options) => {
         checkRun(competition.opponents[0].trial, options);
         closeCompetition(store, competition);
-        return showCompetition(store, competition, flags.json ? "json" : "table", options);
+        return showCompetition(
+          store,
+          competition,
+          { format: flags.json ? "json" : "table" },
+          options,
+        );
       }),
     );
   },

@@ -1,4 +1,4 @@
-import { LANGUAGES, printable, starterBundle, writeNew } from "@redoubt/league";
+import { LANGUAGES, printable, STARTER_ARENAS, starterBundle, writeNew } from "@redoubt/league";
 import { command, Exit } from "../command.ts";
 import { force, json, text } from "../options.ts";
 import { printJson } from "../print/text.ts";
@@ -19,12 +19,17 @@ export const init = command(
           default: LANGUAGES[0] as (typeof LANGUAGES)[number],
           describe: "The agent's language",
         },
+        arena: {
+          choices: STARTER_ARENAS,
+          default: STARTER_ARENAS[0],
+          describe: "What the agent plays",
+        },
         team: { ...text("Your team's name"), default: "My team" },
         ...force,
         ...json,
       }),
-  async ({ folder, language, team, ...flags }) => {
-    writeNew(starterBundle(folder, language, team), flags.force);
+  async ({ folder, language, team, arena, ...flags }) => {
+    writeNew(starterBundle(folder, { language, team, arena }), flags.force);
     const python = language === "python" ? " --python <an environment with numpy>" : "";
     if (flags.json) printJson({ folder, language });
     else

@@ -2,6 +2,7 @@ import {
   type Competition,
   type CompetitionOptions,
   competitionBoard,
+  findMetric,
   readCompetition,
   runCompetition,
   stagesOf,
@@ -29,7 +30,7 @@ const filters = Object.fromEntries(
     flag,
     {
       ...option,
-      describe: `Show only runs with this ${flag === "episodes" ? "many episodes" : flag}`,
+      describe: `Show only runs that were played with this --${flag}`,
       defaultDescription: undefined,
       conflicts: ["competition", "run", "retry-failed"],
     },
@@ -47,6 +48,7 @@ export const leaderboard = command(
       ),
       run: { type: "boolean", describe: "First play the competition's runs that are not stored" },
       "retry-failed": { type: "boolean", describe: "Like --run, and play failed runs again" },
+      by: text("Another metric to rank by: stepsToGoal in an attack graph, paths in coverage"),
       format: {
         choices: ["table", "csv", "markdown", "json"],
         default: "table",
@@ -59,7 +61,7 @@ export const leaderboard = command(
       ...json,
     } as const),
   async (flags) => {
-    const { retryFailed } = flags;
+    const { retryFailed, by } = flags;
     const format = flags.json ? "json" : flags.format;
     const plays = flags.run || retryFailed;
     if (flags.redis !== undefined && !plays)
@@ -68,12 +70,12 @@ export const leaderboard = command(
     const competition = name === undefined ? undefined : await readCompetition(name);
     return withStore(flags.db, false, (store) => {
       if (competition === undefined) {
-        printBoards(storedBoards(store, trialChoice(flags)), format);
+        printBoards(storedBoards(store, trialChoice(flags), by), format);
         return Exit.Done;
       }
-      if (!plays) return showCompetition(store, competition, format);
+      if (!plays) return showCompetition(store, competition, { format, by });
       return withFarm(flags, (options) =>
-        showCompetition(store, competition, format, { ...options, retryFailed }),
+        showCompetition(store, competition, { format, by }, { ...options, retryFailed }),
       );
     });
   },
@@ -83,11 +85,12 @@ export const leaderboard = command(
 export async function showCompetition(
   store: Store,
   competition: Competition,
-  format: BoardFormat,
+  { format, by }: { format: BoardFormat; by?: string },
   play?: CompetitionOptions,
 ): Promise<Exit> {
+  findMetric(competition.opponents[0].trial.match.metrics, by);
   const obstacles = play ? await runCompetition(store, competition, play) : [];
-  const boards = stagesOf(store, competition).map((stage) => competitionBoard(store, stage));
+  const boards = stagesOf(store, competition).map((stage) => competitionBoard(store, stage, by));
   printBoards(boards, format);
   for (const obstacle of obstacles) notify(`redoubt: ${obstacle}`);
   if (obstacles.length > 0) return Exit.BadInput;

@@ -5,13 +5,14 @@ import {
   type EpisodeChoice,
   findBundle,
   findGround,
+  matchTitle,
   narrateReplay,
   printable,
   replayEpisode,
   trialsOf,
   writeNew,
 } from "@redoubt/league";
-import { replayFile } from "@redoubt/server/replay-file";
+import { standalonePage } from "@redoubt/server/standalone-page";
 import type { StoredTrial } from "@redoubt/store";
 import { command, Exit, STORED_BUNDLE } from "../command.ts";
 import {
@@ -72,11 +73,12 @@ export const replay = command(
       return replayEpisode(store, trial as StoredTrial, bundle.hash, flags.episode, options);
     });
 
-    const { submission, scenario, red, seed, episode, score, discrepancy } = replay;
+    const { submission, seed, episode, score, discrepancy } = replay;
     const title = printable(
-      `${submission} on ${scenario} against ${red}, seed ${seed}, episode ${episode}: score ${score}`,
+      `${submission} on ${matchTitle(replay)}, seed ${seed}, episode ${episode}: score ${score}`,
     );
-    if (flags.out !== undefined) writeNew(new Map([[flags.out, replayFile(replay)]]), flags.force);
+    if (flags.out !== undefined)
+      writeNew(new Map([[flags.out, standalonePage("replay-file", replay)]]), flags.force);
     if (flags.json) printJson(replay);
     else if (flags.out !== undefined) console.log(`${title}\nWrote ${printable(flags.out)}`);
     else console.log([title, ...(await narrateReplay(replay, flags.as)).map(printable)].join("\n"));

@@ -1,7 +1,7 @@
 import { openTrial } from "@redoubt/league";
 import { serveSimulator } from "@redoubt/runner";
 import { command, Exit } from "../command.ts";
-import { gameOptions, list, number, text } from "../options.ts";
+import { gameOptions, list, number, text, trialChoice } from "../options.ts";
 
 export const simulate = command(
   "simulate",
@@ -12,8 +12,8 @@ export const simulate = command(
       wrappers: text("Wrappers' names, with commas between"),
       size: number("size", "How many episodes step together", 1),
     }),
-  async ({ scenario, red, wrappers, size = 1 }) => {
-    const { match } = await openTrial({ scenario, red });
+  async ({ wrappers, size = 1, ...flags }) => {
+    const { match } = await openTrial(trialChoice(flags));
     await serveSimulator(
       match.createBatch(size, list(wrappers ?? "")),
       process.stdin,

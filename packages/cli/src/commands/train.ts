@@ -1,19 +1,31 @@
 import { BACKENDS } from "@redoubt/policy";
 import { parseSeed } from "@redoubt/sim-core";
-import { DEFAULT_SETTINGS, type RecipePatch, recipeSchema } from "@redoubt/trainer/recipe";
+import { type RecipePatch, recipeSchema } from "@redoubt/trainer/recipe";
+import { defaultSettings } from "@redoubt/trainer/settings";
 import type { Options } from "yargs";
 import { command, Exit, stopSignal } from "../command.ts";
-import { db, force, json, list, number, text, withStore } from "../options.ts";
+import {
+  db,
+  force,
+  gameOptions,
+  json,
+  list,
+  number,
+  text,
+  withHoneytokens,
+  withStore,
+} from "../options.ts";
 import { printJson } from "../print/text.ts";
 
 type Key = Exclude<keyof RecipePatch, "description">;
 
 const HELP: Record<Key, string> = {
+  algorithm: "ppo, dqn or tabular-q",
   minutes: "The budget, in minutes",
   steps: "The budget, in steps of all agents together",
-  network: "per-host or flat",
+  network: "per-host or flat; for attack graphs, per-node or per-request",
   scenario: "Scenarios to mix, with commas between",
-  red: "Red strategies to mix; by default each scenario's own",
+  red: "Red strategies or defenders to mix; by default each scenario's own",
   wrappers: "Wrappers' names",
   seed: "A number or any text",
   name: "The bundle's name; by default the folder's",
@@ -34,19 +46,40 @@ const HELP: Record<Key, string> = {
   rewardScale: "Rewards are multiplied by this",
   evaluateEvery: "Updates between evaluations",
   evaluationEpisodes: "Episodes in each evaluation",
+  keepBy: "The metric by which the best policy is kept",
+  explorationStart: "The odds of a random choice, at the start",
+  explorationEnd: "What they fall towards",
+  explorationDecay: "The decisions in which the gap shrinks by a factor of e",
+  scoredExploration: "The odds of a random choice when the policy is scored",
+  rewardClipping: "Rescale rewards so that the lowest is -1 and the highest 1",
+  replaySize: "How many transitions are remembered",
+  batchSize: "Transitions in each step of the optimiser",
+  learnEvery: "Transitions between those steps",
+  targetEvery: "Episodes between copies to the target network",
 };
 
 const flagOf = (key: string) => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
+/** Each heading of the help, and the defaults that it shows. */
+const DEFAULTS: [string, RecipePatch][] = [
+  [
+    "Recipe (these defaults are PPO's on cage4; docs/training.md has the others):",
+    defaultSettings("ppo", "per-host"),
+  ],
+  ["Recipe, for Q-learning:", defaultSettings("dqn", "per-node")],
+];
+
 /** Every key of a recipe is a flag too. */
 function recipeOption(key: Key): Options {
   const flag = flagOf(key);
-  const defaults = Object.values(DEFAULT_SETTINGS).map((settings: RecipePatch) => settings[key]);
-  const [usual, flat] = defaults.map((value) => value?.toString() || undefined);
-  const shown = usual === flat || key === "network" ? usual : `${usual}; flat: ${flat}`;
-  const option = { ...text(HELP[key], key === "minutes" ? "10" : shown), group: "Recipe:" };
+  const usual = DEFAULTS.find(([, settings]) => key in settings);
+  const shown =
+    key === "minutes" ? "10; dqn: 2; tabular-q: 0.5" : usual?.[1][key]?.toString() || undefined;
+  const option = { ...text(HELP[key], shown), group: usual?.[0] ?? DEFAULTS[0][0] };
   const { type, items } = recipeSchema.properties[key];
   const toNumber = number(flag, "").coerce;
+  if (key === "red") Object.assign(option, { alias: "defender" });
+  if (type === "boolean") return { ...option, type, requiresArg: false };
   if (key === "seed") return { ...option, coerce: parseSeed };
   if (type === "array") {
     const toItem = items.type === "string" ? String : toNumber;
@@ -60,7 +93,7 @@ const EXITS = { done: Exit.Done, diverged: Exit.Failed, interrupted: Exit.Interr
 
 export const train = command(
   "train",
-  "Train a policy with PPO, and write it as a bundle",
+  "Train a policy with PPO or Q-learning, and write it as a bundle",
   (parser) =>
     parser.options({
       out: {
@@ -68,6 +101,7 @@ export const train = command(
         demandOption: true,
       },
       recipe: text("A JSON file of settings, which flags override"),
+      honeytokens: gameOptions.honeytokens,
       resume: { type: "boolean", describe: "Go on from the folder's checkpoint" },
       ...force,
       backend: { ...text("TensorFlow's backend", "native if it loads"), choices: BACKENDS },
@@ -80,10 +114,16 @@ export const train = command(
     const trainer = await import("@redoubt/trainer");
     const { trainingDisplay } = await import("../print/training.ts");
     const given = KEYS.map((key) => [key, (flags as Record<string, unknown>)[key]]);
+    const patch: RecipePatch = Object.fromEntries(given.filter(([, value]) => value !== undefined));
+    const { honeytokens } = flags;
+    if (honeytokens !== undefined)
+      patch.scenario = (patch.scenario ?? [undefined]).map((name) =>
+        withHoneytokens(name, honeytokens),
+      );
     const run = await trainer.prepareRun({
       out: flags.out,
       recipeFile: flags.recipe,
-      flags: Object.fromEntries(given.filter(([, value]) => value !== undefined)),
+      flags: patch,
       resume: flags.resume,
       force: flags.force,
     });

@@ -2,6 +2,8 @@ import {
   type Board,
   describeTerms,
   interval,
+  meanTitle,
+  metricsOf,
   points,
   printable,
   shortHash,
@@ -13,13 +15,24 @@ import { stringify } from "csv-stringify/sync";
 import { markdownTable } from "markdown-table";
 import { printJson, type Table, terminalTable } from "./text.ts";
 
-function tableOf({ entries }: Board): Table & { hasTies: boolean } {
+function tableOf(board: Board): Table & { hasTies: boolean } {
+  const { entries } = board;
+  const [metric, ...others] = metricsOf(board);
   const marks = tieMarks(entries);
   const rows = entries.map((entry, place) => {
     const who = [entry.submission, entry.team, shortHash(entry.bundle)];
     const trust = entry.trusted ? "unconfined" : "";
     if (entry.status !== "ok")
-      return ["-", "", ...who, "", "", "", `${trust} ${entry.status}: ${entry.message}`.trim()];
+      return [
+        "-",
+        "",
+        ...who,
+        "",
+        "",
+        "",
+        ...others.map(() => ""),
+        `${trust} ${entry.status}: ${entry.message}`.trim(),
+      ];
     const stdev = entry.stdev === null ? "" : points(entry.stdev);
     return [
       String(entry.rank),
@@ -28,12 +41,24 @@ function tableOf({ entries }: Board): Table & { hasTies: boolean } {
       points(entry.mean),
       stdev,
       interval(entry.ci95),
+      ...others.map(({ figure }) => points(entry.others[figure])),
       trust,
     ];
   });
   return {
-    header: ["#", "", "Submission", "Team", "Bundle", "Mean", "Std dev", "95% interval", ""],
-    align: "rllllrrrl",
+    header: [
+      "#",
+      "",
+      "Submission",
+      "Team",
+      "Bundle",
+      meanTitle(metric, "Mean"),
+      "Std dev",
+      "95% interval",
+      ...others.map(({ title }) => title),
+      "",
+    ],
+    align: `rllllrrr${"r".repeat(others.length)}l`,
     rows,
     hasTies: marks.some((mark) => mark !== ""),
   };
@@ -83,7 +108,7 @@ const CSV_COLUMNS = [
     "episodes",
   ],
   ...["rank", "tied_with", "submission", "team", "technique", "bundle"],
-  ...["status", "mean", "stdev", "ci95_low", "ci95_high", "trusted", "message"],
+  ...["status", "mean", "stdev", "ci95_low", "ci95_high", "trusted", "message", "by"],
 ];
 
 function csv(boards: readonly Board[]): string {

@@ -3,6 +3,8 @@ import {
   counted,
   describeTerms,
   interval,
+  matchTitle,
+  meanTitle,
   partName,
   points,
   printable,
@@ -14,22 +16,32 @@ import { terminalTable } from "./text.ts";
 
 /** Scores side by side, then where the points went, then the failures. */
 export function formatResults(results: readonly Result[]): string {
-  const titles = results.map(({ scenario, red, episodes, seed }) =>
-    printable(`${scenario} against ${red}, ${counted(episodes, "episode")}, seed ${seed}`),
+  const titles = results.map((result) =>
+    printable(`${matchTitle(result)}, ${counted(result.episodes, "episode")}, seed ${result.seed}`),
   );
   const sections = [...new Set(titles)].flatMap((title) => {
     const scored = results
       .filter((_, index) => titles[index] === title)
       .filter((result) => result.status === "ok");
     if (scored.length === 0) return [];
+    const [metric, ...others] = scored[0].metrics;
     const summary = terminalTable({
-      header: ["Submission", "Mean", "Std dev", "95% interval", "Seconds", ""],
-      align: "lrrrrl",
-      rows: scored.map(({ submission, mean, stdev, ci95, seconds = 0, trusted }) => [
+      header: [
+        "Submission",
+        meanTitle(metric, "Mean"),
+        "Std dev",
+        "95% interval",
+        ...others.map(({ title }) => title),
+        "Seconds",
+        "",
+      ],
+      align: `lrrrr${"r".repeat(others.length)}l`,
+      rows: scored.map(({ submission, mean, stdev, ci95, figures, seconds = 0, trusted }) => [
         submission,
         points(mean),
         points(stdev),
         interval(ci95),
+        ...others.map(({ figure }) => points(figures[figure])),
         seconds.toFixed(2),
         trusted ? "unconfined" : "",
       ]),
@@ -47,7 +59,7 @@ export function formatResults(results: readonly Result[]): string {
           ]),
       ),
     });
-    return [`${chalk.bold(title)}\n${summary}`, parts];
+    return [`${chalk.bold(title)}\n${summary}`, ...(parts.includes("\n") ? [parts] : [])];
   });
   const failures = results.flatMap((result) =>
     result.status === "ok" ? [] : formatFailure(result.submission, result),

@@ -1,4 +1,5 @@
 import { counted, points, printable } from "@redoubt/league";
+import { isShippedScenario } from "@redoubt/sim-core";
 import type { Metrics, Run, Trained, TrainOptions } from "@redoubt/trainer";
 import asciichart from "asciichart";
 import { createLogUpdate } from "log-update";
@@ -43,6 +44,8 @@ export function trainingDisplay({ start, isResumed }: Run) {
   const redraw = process.stderr.isTTY
     ? createLogUpdate(process.stderr, { showCursor: true })
     : null;
+  const { recipe } = start.plan;
+  const unit = recipe.keepBy === "score" ? "" : ` (${recipe.keepBy})`;
   const curve = new Curve();
   let printedAt = -Infinity;
   let first: { spent: number; seconds: number } | undefined;
@@ -53,7 +56,7 @@ export function trainingDisplay({ start, isResumed }: Run) {
     return [
       `${Math.floor(100 * spent)}%: ${grouped(row.steps)} steps`,
       `score ${points(row.score)}`,
-      best !== undefined && `best evaluation ${points(best)}`,
+      best !== undefined && `best evaluation ${points(best)}${unit}`,
       `${grouped(row.stepsPerSecond)} steps/s`,
       Number.isFinite(left) && `${duration(left)} left`,
     ]
@@ -64,8 +67,10 @@ export function trainingDisplay({ start, isResumed }: Run) {
   const listeners: Required<Pick<TrainOptions, "onStart" | "onUpdate">> = {
     onStart({ backend, workers, earlier }) {
       for (const { score } of earlier) curve.add(score);
-      const what = `${isResumed ? "Resuming" : "Training"} a ${start.plan.recipe.network} policy`;
-      console.error(`${what} on the ${backend} backend, with ${counted(workers, "thread")}.`);
+      const what = `${isResumed ? "Resuming" : "Training"} a ${recipe.network} policy`;
+      console.error(
+        `${what} ${backend === "none" ? "in a table" : `on the ${backend} backend`}, with ${counted(workers, "thread")}.`,
+      );
     },
     onUpdate(row, { spent, best }) {
       curve.add(row.score);
@@ -82,14 +87,17 @@ export function trainingDisplay({ start, isResumed }: Run) {
   function finish({ status, out, steps, seconds, best }: Trained): string {
     redraw?.clear();
     const folder = printable(out);
+    const scenario = isShippedScenario(recipe.scenario[0])
+      ? ""
+      : ` --scenario ${printable(start.plan.scenarios[0].source)}`;
     const work = `${grouped(steps)} steps in ${duration(seconds)}`;
     const endings = {
-      done: `Trained for ${work}. "redoubt evaluate ${folder}" scores it.`,
+      done: `Trained for ${work}. "redoubt evaluate ${folder}${scenario}" scores it.`,
       interrupted: `Stopped after ${work}. "redoubt train --resume --out ${folder}" goes on.`,
       diverged: `The loss turned NaN after ${work}; try a lower --learning-rate or --reward-scale.`,
     };
     const kept = best
-      ? `the best policy, from step ${grouped(best.steps)}, which evaluated at ${points(best.evaluation)}`
+      ? `the best policy, from step ${grouped(best.steps)}, which evaluated at ${points(best.evaluation)}${unit}`
       : "the last good policy, which is yet to be evaluated";
     return [...curve.plot(), endings[status], `${folder} holds ${kept}.`].join("\n");
   }

@@ -10,6 +10,8 @@ export function flatEncoder({ agents }: EnvironmentSpec): Encoder {
   const inputs = lengthOf(agents[0].observation);
   const [choices] = agents[0].action.sizes;
   for (const { observation, action } of agents) {
+    if (action.type !== "discrete")
+      throw new InputError("the flat network needs an arena with discrete actions");
     if (lengthOf(observation) !== inputs || action.sizes[0] !== choices) {
       throw new InputError(
         "the flat network needs agents of one size; add the wrapper aligned-padding or padding",

@@ -1,7 +1,7 @@
 import type { Layout } from "@redoubt/arena-enterprise";
 import { type EnvironmentSpec, InputError, type Values } from "@redoubt/sim-core";
 import type { Decisions } from "../decisions.ts";
-import type { Encoder, Perception } from "./encoder.ts";
+import { type Encoder, fading, growing, type Perception } from "./encoder.ts";
 import { DefenderMemory, NEVER } from "./host-memory.ts";
 
 const INPUTS = 32;
@@ -22,10 +22,6 @@ export function perHostEncoder({ agents, maxSteps }: EnvironmentSpec): Encoder {
       new HostRows(layout as Layout, observation, mask, maxSteps),
   };
 }
-
-/** 1 for nothing, a half at `half`, and then towards 0. */
-const fading = (amount: number, half: number) => half / (half + amount);
-const growing = (amount: number, half: number) => amount / (half + amount);
 
 class HostRows extends DefenderMemory implements Perception {
   /** For each zone, the share of all zones that policy cuts it off from. It follows the phase. */

@@ -49,7 +49,7 @@ def run(create_agent: Callable[[AgentContext], Agent]) -> None:
         channel = Channel(open(_PROTOCOL_FD, "rb", closefd=False), open(_PROTOCOL_FD, "wb"))
     except OSError:
         sys.exit('This is an agent. Run it with "redoubt evaluate <its folder>".')
-    seat = _Seat(channel, AgentSpec(channel.hello()["agents"][0]))
+    seat = _Seat(channel, channel.hello())
     try:
         seat.play(create_agent)
     except BaseException as error:  # KeyboardInterrupt too: the runner is asking where we are.
@@ -86,17 +86,18 @@ def _seed_libraries(seed: int) -> None:
 
 
 class _Seat:
-    def __init__(self, channel: Channel, spec: AgentSpec) -> None:
+    def __init__(self, channel: Channel, hello: dict[str, Any]) -> None:
         self.channel = channel
-        self.spec = spec
+        self.spec = AgentSpec(hello["agents"][0])
+        self.size: int = hello["size"]
         self.slot: int | None = None
 
     def play(self, create_agent: Callable[[AgentContext], Agent]) -> None:
         channel, spec = self.channel, self.spec
-        payload = channel.receive()
-        count = int.from_bytes(payload[:4], "little")
+        first = channel.receive()
+        count = int.from_bytes(first[1][:4], "little")
         begin = Packet(("uint32", [1]), ("uint32", [count, 4]), spec.masks(count))
-        begin.load(payload)
+        begin.load(first)
         _, streams, first_masks = begin.arrays
         _seed_libraries(int(streams[0].sum()) & _WORD)
         acts = []
@@ -110,13 +111,13 @@ class _Seat:
         rows = list(zip(acts, observe.arrays[0], masks, strict=True))
         reply = Packet(spec.actions(count), ("uint8", [count]))
         actions, messages = reply.arrays
-        size = spec.sizes[0] if spec.is_discrete else 0
-        chosen: list[Any] = actions.tolist()
+        size = int(spec.sizes[0]) if spec.is_discrete else 0
+        chosen: list[Any] = actions.tolist() if spec.is_discrete else list(actions.copy())
 
         self.slot = None
         channel.send(Frame.READY)
-        while (payload := self._next_tick()) != b"":
-            observe.load(payload)
+        while frame := self._next_tick():
+            observe.load(frame, self.size)
             if spec.has_fixed_mask:
                 masks[:] = first_masks
             messages[:] = 0
@@ -134,10 +135,10 @@ class _Seat:
             actions[:] = chosen
             channel.send(Frame.ACTIONS, bytes(reply.buffer))
 
-    def _next_tick(self) -> bytes:
+    def _next_tick(self) -> tuple[int, bytes] | None:
         with suppress(EOFError):
             return self.channel.receive()
-        return b""
+        return None
 
 
 def _describe(error: BaseException) -> dict[str, object]:

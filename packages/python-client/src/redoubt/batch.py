@@ -43,8 +43,10 @@ class Batch:
         red: str | None = None,
         wrappers: Sequence[str] = (),
         seed: Seed = 0,
+        max_steps: int | None = None,
     ) -> None:
         flags = {"size": size, "scenario": scenario, "red": red, "wrappers": ",".join(wrappers)}
+        flags["max-steps"] = max_steps
         given = [f"--{flag}={value}" for flag, value in flags.items() if value not in (None, "")]
         pipe = subprocess.PIPE
         # In a session of its own, so that Ctrl-C in a notebook leaves it running.
@@ -158,6 +160,12 @@ class Batch:
         """The true state, laid out as `spec["state"]["fields"]`. No scored agent can see it."""
         return self._query("state", "float32", self.spec["state"]["shape"])
 
+    def details(self) -> list[dict[str, Any]]:
+        """What the arena can tell of each episode beside its figures. No scored agent can see it."""
+        answer = Packet()
+        self._exchange(Frame.QUERY, b"details", answer)
+        return list(json.loads(answer.buffer))
+
     def close(self) -> None:
         self._process.kill()
         with suppress(OSError, ValueError):
@@ -184,7 +192,7 @@ class Batch:
         try:
             self._channel.send(kind, payload)
             for answer in answers:
-                answer.load(self._channel.receive())
+                answer.load(self._channel.receive(), self.size)
         except RedoubtError:
             self._is_exchanging = False
             raise

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .protocol import AgentSpec
 
@@ -19,13 +20,18 @@ def index(what: str, value: Any, size: int) -> int:
     return number
 
 
-def checked_action(spec: AgentSpec, action: Any) -> int | list[int]:
+def checked_action(spec: AgentSpec, action: Any) -> int | NDArray[Any]:
     sizes = spec.sizes
     if spec.is_discrete:
-        return index("action", action, sizes[0])
-    if len(action) != len(sizes):
+        return index("action", action, int(sizes[0]))
+    # A copy, since agents that take turns may share an array.
+    parts = np.array(action)
+    if parts.shape != sizes.shape:
         raise ValueError(f"the action must be a list of {len(sizes)} numbers")
-    return [index("action", part, size) for part, size in zip(action, sizes, strict=True)]
+    if parts.dtype.kind not in "iu" or (parts.astype(np.uint64) >= sizes).any():
+        for part, size in zip(action, sizes.tolist(), strict=True):
+            index("action", part, size)
+    return parts
 
 
 def checked_message(spec: AgentSpec, message: Any) -> int:

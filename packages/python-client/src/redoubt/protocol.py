@@ -6,6 +6,7 @@ import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import IO, Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 VERSION = 1
 _HEADER = struct.Struct("<II")
+_CHANGE = np.dtype([("cell", "<u4"), ("value", "<f8")])
 
 
 class RedoubtError(Exception):
@@ -31,6 +33,7 @@ class Frame(IntEnum):
     MASKS = 9
     FEEDBACK = 10
     QUERY = 11
+    CHANGES = 14
 
 
 class Channel:
@@ -42,16 +45,16 @@ class Channel:
         self._writer.write(_HEADER.pack(len(payload), kind) + payload)
         self._writer.flush()
 
-    def receive(self) -> bytes:
-        """The next frame's payload. Raises EOFError when the other end has hung up."""
+    def receive(self) -> tuple[int, bytes]:
+        """The next frame's type and payload. Raises EOFError when the other end has hung up."""
         length, kind = _HEADER.unpack(self._read(_HEADER.size))
         payload = self._read(length)
         if kind == Frame.FAILURE:
             raise RedoubtError(json.loads(payload)["message"])
-        return payload
+        return kind, payload
 
     def hello(self) -> Any:
-        hello = json.loads(self.receive())
+        hello = json.loads(self.receive()[1])
         if hello["protocol"] != VERSION:
             raise RedoubtError("this package and the redoubt command are of different releases")
         return hello
@@ -74,8 +77,22 @@ class Packet:
             for index, (dtype, shape) in enumerate(parts)
         ]
 
-    def load(self, payload: bytes) -> None:
-        self.buffer[:] = payload
+    def load(self, frame: tuple[int, bytes], size: int = 0) -> None:
+        """`size` is that of `Hello`, which the cells of a frame of changes are counted by."""
+        kind, payload = frame
+        if kind != Frame.CHANGES:
+            self.buffer[:] = payload
+            return
+        observations, live = self.arrays[0], self.arrays[-1]
+        changes = np.frombuffer(payload, _CHANGE, (len(payload) - size) // _CHANGE.itemsize)
+        first_mask_cell = size * observations[0].size
+        if len(changes) and changes["cell"].max() >= first_mask_cell:
+            in_masks = changes["cell"] >= first_mask_cell
+            cells, values = changes["cell"][in_masks], changes["value"][in_masks]
+            self.arrays[1].put(cells - first_mask_cell, values.astype(np.int8))
+            changes = changes[~in_masks]
+        observations.put(changes["cell"], changes["value"].astype(observations.dtype))
+        live[:] = np.frombuffer(payload, live.dtype, len(live), len(payload) - size)
 
 
 @dataclass(frozen=True)
@@ -88,9 +105,9 @@ class AgentSpec:
     def name(self) -> str:
         return str(self.declared["name"])
 
-    @property
-    def sizes(self) -> list[int]:
-        return list(self.declared["action"]["sizes"])
+    @cached_property
+    def sizes(self) -> NDArray[np.uint64]:
+        return np.array(self.declared["action"]["sizes"], np.uint64)
 
     @property
     def is_discrete(self) -> bool:
@@ -109,6 +126,13 @@ class AgentSpec:
 
     def actions(self, count: int) -> tuple[str, list[int]]:
         return "int32", [count] if self.is_discrete else [count, len(self.sizes)]
+
+    def split_mask(self, mask: NDArray[np.int8]) -> dict[str, NDArray[np.int8]]:
+        """A view of each of the mask's parts, in its shape."""
+        return {
+            name: np.ndarray(part["shape"], np.int8, mask, part["offset"])
+            for name, part in self.declared["action"]["mask"]["parts"].items()
+        }
 
     def labels(self, first_mask: NDArray[np.int8]) -> list[str]:
         """The labels of one episode, given the mask at its start."""

@@ -22,4 +22,5 @@ def array_space(declared: dict[str, Any]) -> spaces.Space[Any]:
 
 
 def action_space(spec: AgentSpec) -> spaces.Space[Any]:
-    return spaces.Discrete(spec.sizes[0]) if spec.is_discrete else spaces.MultiDiscrete(spec.sizes)
+    sizes = spec.sizes.astype(np.int64)
+    return spaces.Discrete(sizes[0]) if spec.is_discrete else spaces.MultiDiscrete(sizes)

@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import { SourceMap } from "node:module";
 import { posix } from "node:path";
+import { installedPath } from "@redoubt/sim-core";
 import {
   type BuildFailure,
   build,
@@ -21,6 +23,7 @@ export interface CompiledModule {
 }
 
 const NAMESPACE = "bundle";
+const HELPERS = "helpers";
 const USE_IMPORT = "use an import statement in place of require";
 const TARGET = "es2022";
 const LOADERS = new Map<string, Loader>([
@@ -34,7 +37,7 @@ const LOADERS = new Map<string, Loader>([
 ]);
 
 /**
- * Joins a module and its imports into one script, from `files` alone.
+ * Joins a module and its imports into one script, from `files` and our attacker's helpers alone.
  *
  * esbuild searches the disk, past any plug-in, for `require` or `import()` of a computed name. So each
  * file is first transformed by itself, which turns `import()` into `require`; and the bundler is then
@@ -60,6 +63,13 @@ export async function compileModule(files: Files, entry: string): Promise<Compil
       {
         name: NAMESPACE,
         setup({ onResolve, onLoad }) {
+          onResolve({ filter: /^redoubt\/attacker$/ }, ({ path }) => ({
+            path,
+            namespace: HELPERS,
+          }));
+          onLoad({ filter: /.*/, namespace: HELPERS }, () => ({
+            contents: readFileSync(installedPath("dist/attacker.js")),
+          }));
           onResolve({ filter: /.*/ }, (request) => resolve(files, request));
           onLoad({ filter: /.*/, namespace: NAMESPACE }, ({ path }) => load(files, path));
           onLoad({ filter: /.*/ }, () => ({ errors: [{ text: USE_IMPORT }] }));

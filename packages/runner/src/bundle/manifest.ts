@@ -1,4 +1,11 @@
-import { checkSchema, DEFAULT_ARENA, fieldError, parseJson, strictObject } from "@redoubt/sim-core";
+import {
+  checkSchema,
+  DEFAULT_ARENA,
+  fieldError,
+  isShippedScenario,
+  parseJson,
+  strictObject,
+} from "@redoubt/sim-core";
 import { Type } from "@sinclair/typebox";
 
 export const MANIFEST = "submission.json";
@@ -12,6 +19,7 @@ const manifestSchema = strictObject({
   team: Type.Optional(label(100)),
   technique: Type.Optional(Type.String({ maxLength: 1000 })),
   arena: Type.Optional(label(100)),
+  scenario: Type.Optional(label(100)),
   wrappers: Type.Optional(Type.Array(label(100), { maxItems: 20 })),
   entry: Type.Optional(label(1000)),
   policy: Type.Optional(label(1000)),
@@ -31,20 +39,30 @@ export type Manifest = {
   team: string;
   technique: string;
   arena: string;
+  /** What it is played on by default. */
+  scenario?: string;
   wrappers: string[];
 } & ({ entry: string } | { policy: string } | { command: string[] });
 
 export function parseManifest(bytes: Uint8Array, source: string): Manifest {
-  const { entry, policy, command, ...given } = checkSchema(
+  const { entry, policy, command, scenario, ...given } = checkSchema(
     manifestSchema,
     parseJson(bytes, source),
     source,
   );
+  // A path would let an upload choose a file for the server to read.
+  if (scenario !== undefined && !isShippedScenario(scenario))
+    throw fieldError(
+      source,
+      "scenario",
+      "must be a shipped scenario's name; give others with --scenario",
+    );
   const common = {
     name: tidy(given.name),
     team: tidy(given.team),
     technique: tidy(given.technique),
     arena: given.arena ?? DEFAULT_ARENA,
+    ...(scenario !== undefined && { scenario }),
     wrappers: given.wrappers ?? [],
   };
   const kinds = [entry && { entry }, policy && { policy }, command && { command }];

@@ -18,9 +18,10 @@ export enum Frame {
   Masks,
   Feedback,
   Query,
-  /** Only for the host of modules: the bundle's script, one of its files, and a short `Observe`. */
+  /** Only for the host of modules: the bundle's script, and one of its files. */
   Module,
   File,
+  /** A short `Observe`: for modules, and for anyone where the observation is sparse. */
   Changes,
 }
 

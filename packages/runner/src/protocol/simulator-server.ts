@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
 import { type Batch, InputError, lengthOf, messageOf, rowsOf, type Seed } from "@redoubt/sim-core";
+import { areShorter, packChanges } from "./changes.ts";
 import { Frame, FrameReader, jsonFrame, Packet, PROTOCOL_VERSION } from "./frames.ts";
 import { chunkPackets } from "./packets.ts";
 
@@ -13,6 +14,7 @@ export async function serveSimulator(
   const send = (frame: Buffer) => output.write(frame);
   const { spec, size, agents, live } = batch;
   const { observe, actions } = chunkPackets(spec.agents, agents, [], live);
+  const changes = spec.agents[0].observation.isSparse ? batch.changes : undefined;
   const ownRewards = new Float64Array(agents.length * size);
   const idle = new Uint8Array(agents.length * size);
   const feedback = new Packet(Frame.Feedback, [
@@ -35,7 +37,6 @@ export async function serveSimulator(
       }
     }
     for (const frame of first) send(frame);
-    send(observe.pack());
     send(feedback.pack());
   }
 
@@ -45,8 +46,12 @@ export async function serveSimulator(
       for (const [slot, row] of rowsOf(figures, size).entries()) batch.readFigures(slot, row);
       return figures;
     }
+    if (what === "details")
+      return Buffer.from(
+        JSON.stringify(Array.from(live, (_, slot) => batch.details?.(slot) ?? {})),
+      );
     if (what !== "state")
-      throw new InputError(`a query must be "state" or "figures", not "${what}"`);
+      throw new InputError(`a query must be "state", "figures" or "details", not "${what}"`);
     const state = new Float32Array(size * lengthOf(spec.state));
     for (const [slot, row] of rowsOf(state, size).entries()) batch.readState(slot, row);
     return state;
@@ -56,12 +61,13 @@ export async function serveSimulator(
     if (type === Frame.Actions && payload.length === actions.payloadBytes) {
       actions.unpack(payload);
       batch.step();
-      report();
+      const isShort = changes && areShorter(changes, observe.payloadBytes);
+      report(isShort ? packChanges(changes, live) : observe.pack());
     } else if (type === Frame.Reset) {
       const { seed, slots, episodes }: { seed: Seed; slots: number[]; episodes: number[] } =
         JSON.parse(payload.toString());
       for (const [index, slot] of slots.entries()) batch.reset(slot, seed, episodes[index]);
-      report(masks.pack());
+      report(masks.pack(), observe.pack());
     } else if (type === Frame.Query)
       send(new Packet(Frame.Query, [query(payload.toString())]).pack());
     else

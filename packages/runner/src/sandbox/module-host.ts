@@ -64,7 +64,9 @@ function begin(payload: Buffer): (type: Frame, payload: Buffer) => void {
   // Our copy of the runner's buffers, which no agent can reach; and buffers of its own for each seat.
   const mirror = allocateTeam(specs, size);
   const originals = specs.map((spec, index) => firstRows(spec, mirror.agents[index], count));
-  const buffers = specs.map((spec) => allocateTeam([spec], count));
+  // A sparse observation has one seat, which plays on the copy itself: copying it again would be slow.
+  const { isSparse } = specs[0].observation;
+  const buffers = isSparse ? originals : specs.map((spec) => allocateTeam([spec], count));
   const streams = specs.map(() => new Int32Array(count * STREAM_WORDS));
   const live = new Uint8Array(size);
   const ends = originals.map((rows, index) => ({
@@ -77,6 +79,7 @@ function begin(payload: Buffer): (type: Frame, payload: Buffer) => void {
 
   /** Also undoes whatever the agent wrote there. */
   const refresh = (index: number) => {
+    if (isSparse) return;
     buffers[index].observations.set(originals[index].observations);
     buffers[index].masks.set(originals[index].masks);
   };
@@ -91,7 +94,7 @@ function begin(payload: Buffer): (type: Frame, payload: Buffer) => void {
   send(textFrame(Frame.Ready, ""));
 
   return (type, tick) => {
-    if (type === Frame.Changes) unpackChanges(tick, mirror.observations, live);
+    if (type === Frame.Changes) unpackChanges(tick, mirror, live);
     else packets.observe.unpack(tick);
     for (let index = 0; index < seats.length; index++) {
       running = seats[index];

@@ -53,8 +53,8 @@ export class RemoteTeam implements ScoredTeam {
     private readonly limits: Limits,
   ) {
     this.isReusable = module !== undefined;
-    const hasFixedMasks = batch.spec.agents.every(({ action }) => action.mask.fixed);
-    this.changes = module && hasFixedMasks ? batch.changes : undefined;
+    const readsChanges = module !== undefined || batch.spec.agents[0].observation.isSparse;
+    this.changes = readsChanges ? batch.changes : undefined;
     const everyone = batch.agents.map((_, seat) => seat);
     this.members = (module ? [everyone] : everyone.map((seat) => [seat])).map((seats) =>
       this.start(launch, seats),

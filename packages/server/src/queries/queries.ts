@@ -19,7 +19,7 @@ export async function openQueries({ db, competitions: documents, play }: Setting
   const competitions = await Promise.all(documents.map(openCompetition));
   const sourceOf = (board: string) => catalogueOf(store, competitions).get(board) as Source;
   return {
-    board: (board: string) => sourceOf(board).rank(),
+    board: (board: string, by: string) => sourceOf(board).rank(by),
     runs: (terms: Terms, bundle: string) => reportRuns(store, terms, bundle),
     comparison: (terms: Terms, pair: Parameters<typeof compare>[1]) => compare(store, pair, terms),
     metrics: (training: string) => store.trainings.metricsOf(training),

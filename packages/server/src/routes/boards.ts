@@ -29,13 +29,16 @@ export function boardRoutes(app: FastifyInstance, context: Context): void {
 
   app.get("/api/boards", async (request) => ({ boards: boards.list(access.visitorOf(request)) }));
 
-  app.get<OnBoard>("/api/boards/:board", async (request, reply) => {
-    const listing = boards.find(request.params.board, access.visitorOf(request));
-    const { json, etag } = await boards.rankingOf(listing);
-    reply.headers({ etag, "cache-control": "private, no-cache" });
-    if (request.headers["if-none-match"] === etag) return reply.code(304).send();
-    return reply.type("application/json").send(json);
-  });
+  app.get<OnBoard & { Querystring: { by?: string } }>(
+    "/api/boards/:board",
+    async (request, reply) => {
+      const listing = boards.find(request.params.board, access.visitorOf(request));
+      const { json, etag } = await boards.rankingOf(listing, request.query.by);
+      reply.headers({ etag, "cache-control": "private, no-cache" });
+      if (request.headers["if-none-match"] === etag) return reply.code(304).send();
+      return reply.type("application/json").send(json);
+    },
+  );
 
   app.get<OnEntry>("/api/boards/:board/entries/:bundle", async (request): Promise<EntryReport> => {
     const visitor = access.visitorOf(request);

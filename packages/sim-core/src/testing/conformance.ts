@@ -83,7 +83,8 @@ export function testConformance(create) {
     const random = streamFor("declared");
     batch.reset(0, 2, 0);
     const firstMasks = agents.map(({ masks }) => masks.join());
-    const copy = changes?.observations.slice();
+    const cellsNow = () => Float64Array.from([...changes.observations, ...changes.masks]);
+    const copy = changes && cellsNow();
     const state = new Float32Array(lengthOf(spec.state));
     const strays = (values, { fields }) =>
       Object.entries(fields).filter(([, { offset, length, high, low = 0 }]) =>
@@ -102,9 +103,10 @@ export function testConformance(create) {
         ),
       ).toEqual([]);
       if (changes) {
+        const now = cellsNow();
         for (const cell of changes.cells.items.subarray(0, changes.cells.length))
-          copy[cell] = changes.observations[cell];
-        expect(copy.join()).toBe(changes.observations.join());
+          copy[cell] = now[cell];
+        expect(copy.findIndex((value, cell) => value !== now[cell])).toBe(-1);
       }
     }
     for (const [agent, { observation, action }] of spec.agents.entries()) {

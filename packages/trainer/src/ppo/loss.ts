@@ -1,5 +1,5 @@
 import { type Decisions, Softmax } from "@redoubt/policy";
-import type { Settings } from "../recipe.ts";
+import type { Settings } from "../settings.ts";
 
 /** What one decision is trained towards. */
 export interface Target {

@@ -1,7 +1,7 @@
-import { type Decisions, type Encoder, type Model, PolicyTeam } from "@redoubt/policy";
+import { type Decisions, type Encoder, type Model, PolicyTeam, Softmax } from "@redoubt/policy";
 import { meanOf, stdevOf } from "@redoubt/runner";
 import { type Batch, type Chunk, playChunk } from "@redoubt/sim-core";
-import type { Settings } from "../recipe.ts";
+import type { Settings } from "../settings.ts";
 import { type Experience, estimateAdvantages } from "./advantages.ts";
 import type { Target } from "./loss.ts";
 
@@ -32,9 +32,11 @@ export async function playRollout(
   let steps = 0;
 
   decisions.clear();
-  const team = new PolicyTeam(batch, encoder, model, {
+  const answer = new Softmax();
+  const team = new PolicyTeam(batch, encoder, model, answer, {
     decisions,
-    record(seat, tick, { logOdds, value }, choice) {
+    record(seat, tick, choice) {
+      const { logOdds, value } = answer;
       latest[seat] = targets.length;
       worth[seat] = rewardScale;
       experience.seats.push(seat);

@@ -3,12 +3,12 @@ import {
   type Encoder,
   encoderFor,
   Model,
-  type Policy,
+  type NeuralPolicy,
   type TensorFlow,
 } from "@redoubt/policy";
 import { meanOf } from "@redoubt/runner";
 import { type Batch, type Chunk, Random, rowsOf, streamWords } from "@redoubt/sim-core";
-import type { Settings } from "../recipe.ts";
+import type { Settings } from "../settings.ts";
 import { type LossParts, type LossWeights, ppoLoss, type Target } from "./loss.ts";
 import { playRollout } from "./rollout.ts";
 
@@ -26,10 +26,10 @@ export interface Collected {
 
 /** One core's part of every update: it plays some of the episodes, and gives gradients from them. */
 export interface Shard {
-  collect(task: { policy: Policy; course: number; chunk: Chunk }): Promise<Collected>;
+  collect(task: { policy: NeuralPolicy; course: number; chunk: Chunk }): Promise<Collected>;
   /** Call for each minibatch in turn, from 0 again for each epoch. */
   gradient(task: {
-    policy: Policy;
+    policy: NeuralPolicy;
     minibatch: number;
     weights: LossWeights;
   }): Promise<{ gradient: Float32Array; parts: LossParts } | null>;
@@ -52,7 +52,7 @@ export function createShard(
   let random: Random;
 
   async function withModel<Result>(
-    policy: Policy,
+    policy: NeuralPolicy,
     use: (model: Model) => Result | Promise<Result>,
   ) {
     const model = new Model(tf, policy);

@@ -1,19 +1,17 @@
-import { NotANumberError, type Policy, type TensorFlow } from "@redoubt/policy";
+import { type NeuralPolicy, NotANumberError, type TensorFlow } from "@redoubt/policy";
 import { meanOf } from "@redoubt/runner";
-import { seedText } from "@redoubt/sim-core";
-import type { Settings } from "../recipe.ts";
-import { Adam, type AdamState } from "./adam.ts";
+import { Adam, type AdamState } from "../adam.ts";
+import type { Learner } from "../algorithm.ts";
+import { type Settings, trainingSeed } from "../settings.ts";
 import type { LossParts } from "./loss.ts";
 import type { Collected, Shard } from "./shard.ts";
 
-/** All that an update depends on, so a run that resumes from it goes on exactly as it would have. */
-export interface Learner {
-  policy: Policy;
+export interface PpoLearner extends Learner {
+  policy: NeuralPolicy;
   adam: AdamState;
-  updates: number;
 }
 
-export type UpdateReport = Collected & LossParts & { learningRate: number };
+type UpdateReport = Collected & LossParts & { learningRate: number };
 
 /** What is left of the learning rate and of the entropy bonus, with this share of the budget spent. */
 const SCHEDULES: Record<Settings["schedule"], (spent: number) => number> = {
@@ -27,17 +25,16 @@ export async function ppoUpdate(
   tf: TensorFlow,
   { shards, courses }: { shards: readonly Shard[]; courses: number },
   settings: Settings,
-  before: Learner,
+  before: PpoLearner,
   spent: number,
-): Promise<{ learner: Learner; report: UpdateReport }> {
+): Promise<{ learner: PpoLearner; report: UpdateReport }> {
   const { episodesPerUpdate, epochs, minibatches, clip, valueWeight } = settings;
   const left = SCHEDULES[settings.schedule](spent);
   const learningRate = left * settings.learningRate;
   const weights = { clip, valueWeight, entropyBonus: left * settings.entropyBonus };
   let { policy } = before;
 
-  // Never a seed that anyone would type, so no evaluation meets these episodes.
-  const seed = `training\n${seedText(settings.seed)}`;
+  const seed = trainingSeed(settings);
   const firstOf = (shard: number) =>
     before.updates * episodesPerUpdate + Math.floor((shard * episodesPerUpdate) / shards.length);
   const collected = await Promise.all(

@@ -1,0 +1,40 @@
+import { type Arena, NO_OPPONENT, soloBatch } from "@redoubt/sim-core";
+import { Episode, FIGURE_NAMES } from "./episode.ts";
+import { playByHand } from "./playthrough.ts";
+import { narrate, type Recording } from "./recording.ts";
+import { loadScenario } from "./scenario.ts";
+import { CELLS } from "./target/recorder-memory.ts";
+import { describeAgent, MATRIX, type View } from "./views.ts";
+
+export const coverage: Arena<View> = {
+  name: "coverage",
+  rulesVersion: 1,
+  metric: { figure: "transitions", title: "Distinct transitions", better: "higher" },
+  otherMetrics: [{ figure: "paths", title: "Paths", better: "higher" }],
+  narrate: (recording) => narrate(recording as Recording),
+  async load(document) {
+    const { maxSteps, openHarness } = await loadScenario(document);
+    return {
+      opponents: [{ name: NO_OPPONENT }],
+      defaultOpponent: NO_OPPONENT,
+      createBatch(size, _, arrange) {
+        const view = arrange(MATRIX);
+        // Runs leave nothing behind, so all the slots share one target.
+        const harness = openHarness();
+        const counts = { offset: 0, length: CELLS, high: 255 * maxSteps };
+        return soloBatch(
+          {
+            agents: [describeAgent(harness.dictionary, view)],
+            maxSteps,
+            figures: FIGURE_NAMES,
+            breakdowns: {},
+            state: { type: "float32", shape: [256, 256], fields: { counts } },
+          },
+          size,
+          (log, slot) => new Episode(harness, view.create(log, slot), maxSteps),
+        );
+      },
+      playByHand: () => playByHand(openHarness()),
+    };
+  },
+};

@@ -1,0 +1,131 @@
+import type { Recorder, SoloEpisode } from "@redoubt/sim-core";
+import { Coverage } from "./coverage.ts";
+import type { Recording } from "./recording.ts";
+import type { Harness } from "./scenario.ts";
+import type { Run, Status } from "./target/target.ts";
+import type { View } from "./views.ts";
+
+const NO_RUN = { status: "ok", length: 0, entries: new Int32Array(0) } as const;
+
+const FIGURES: Record<string, (episode: Episode) => number> = {
+  score: (episode) => episode.score,
+  transitions: ({ total }) => total.transitions,
+  paths: ({ total }) => total.paths,
+  pathsWithCounts: ({ total }) => total.pathsWithCounts,
+  crashes: ({ total }) => total.crashes,
+  limits: (episode) => episode.limits,
+  runs: (episode) => episode.runs,
+  lastDiscovery: (episode) => episode.lastDiscovery,
+};
+export const FIGURE_NAMES = Object.keys(FIGURES);
+
+export interface Details {
+  status: Status;
+  /** The last run's bytes, in hexadecimal. */
+  input: string;
+  step: ReturnType<Coverage["toJSON"]>;
+  total: ReturnType<Coverage["toJSON"]>;
+}
+
+/** The rules: each step is one run. The episode goes on past `done`, until its budget is spent. */
+export class Episode implements SoloEpisode {
+  total = new Coverage();
+  reward = 0;
+  isTerminated = false;
+  status: Status = "ok";
+  score = 0;
+  runs = 0;
+  limits = 0;
+  /** The last run that took a new transition. */
+  lastDiscovery = 0;
+  /** The batch's own array, so it holds the last action only until the next is written. */
+  private actions: Int32Array | null = null;
+  private first = 0;
+
+  constructor(
+    private readonly harness: Harness,
+    private readonly show: ReturnType<View["create"]>,
+    private readonly maxRuns: number,
+  ) {}
+
+  get isLive(): boolean {
+    return this.runs < this.maxRuns;
+  }
+
+  get isTruncated(): boolean {
+    return !this.isLive;
+  }
+
+  reset(): void {
+    this.total = new Coverage();
+    this.reward = this.score = this.runs = this.limits = this.lastDiscovery = 0;
+    this.isTerminated = false;
+    this.status = "ok";
+    this.actions = null;
+    this.show(NO_RUN);
+  }
+
+  step(actions: Int32Array, first: number): Run {
+    const run = this.harness.run(actions, first);
+    const { transitions } = this.total;
+    this.isTerminated = !this.total.add(run);
+    this.reward = run.length;
+    this.score += run.length;
+    this.status = run.status;
+    this.runs++;
+    if (run.status === "limit") this.limits++;
+    if (this.total.transitions > transitions) this.lastDiscovery = this.runs;
+    this.actions = actions;
+    this.first = first;
+    this.show(run);
+    return run;
+  }
+
+  readFigures(into: Float64Array): void {
+    into.set(Object.values(FIGURES).map((read) => read(this)));
+  }
+
+  readState(into: Float32Array): void {
+    into.fill(0);
+    for (const [cell, count] of this.total.counts) into[cell] = count;
+  }
+
+  details(): Details {
+    const { dictionary } = this.harness;
+    if (this.actions) dictionary.decode(this.actions, this.first);
+    const input = this.actions ? Buffer.from(dictionary.lastInput()).toString("hex") : "";
+    const paths = +(this.runs > 0 && this.status === "ok");
+    const step = {
+      transitions: this.reward,
+      crashes: +(this.status === "trap"),
+      paths,
+      pathsWithCounts: paths,
+    };
+    return { status: this.status, input, step, total: this.total.toJSON() };
+  }
+
+  record(): Recorder {
+    const recording: Recording = { runs: 0, crashes: 0, finds: [] };
+    return {
+      capture: () => {
+        const { runs, reward, total } = this;
+        const isFirstCrash = total.crashes === 1 && recording.crashes === 0;
+        recording.runs = runs;
+        recording.crashes = total.crashes;
+        if (this.lastDiscovery !== runs && !isFirstCrash) return;
+        const known = recording.finds.at(-1)?.transitions ?? 0;
+        const { status, input } = this.details();
+        const cells = [...total.counts.keys()].slice(known);
+        recording.finds.push({
+          run: runs,
+          status,
+          input,
+          reward,
+          cells,
+          transitions: total.transitions,
+        });
+      },
+      finish: () => recording,
+    };
+  }
+}

@@ -1,0 +1,106 @@
+import { readdirSync, readFileSync } from "node:fs";
+import {
+  checkSchema,
+  fieldError,
+  InputError,
+  inField,
+  installedPath,
+  type ScenarioDocument,
+  seedSchema,
+  strictObject,
+  unknownName,
+  wholeNumber,
+} from "@redoubt/sim-core";
+import { Type } from "@sinclair/typebox";
+import { Dictionary } from "./dictionary.ts";
+import { type Run, Target } from "./target/target.ts";
+
+const MAX_INPUT_BYTES = 16_384;
+const SHIPPED = "dist/targets/instrumented";
+
+const scenarioSchema = strictObject({
+  // An object here is a file that the scenario reader has attached.
+  target: Type.Unsafe<string | { base64: string }>({
+    ...strictObject({ $file: Type.Optional(Type.String()), base64: Type.String() }),
+    type: ["string", "object"],
+  }),
+  inputSize: wholeNumber(1, MAX_INPUT_BYTES),
+  ...Type.Partial(
+    Type.Object({
+      tokens: Type.Array(
+        Type.Unsafe<string | number[]>({
+          type: ["string", "array"],
+          items: wholeNumber(0, 255),
+          minLength: 1,
+          minItems: 1,
+        }),
+        { maxItems: 4096 },
+      ),
+      functions: Type.Array(Type.String(), { minItems: 1, maxItems: 1000 }),
+      maxSteps: wholeNumber(1, 2 ** 31 - 1),
+      probeBudget: wholeNumber(1, 1e9),
+      idSeed: seedSchema(),
+    }),
+  ).properties,
+});
+
+/** A dictionary and a running target. */
+export interface Harness {
+  readonly dictionary: Dictionary;
+  /** Its action is the numbers from `first` on. The result is valid until the next call. */
+  run(actions: Int32Array, first: number): Run;
+}
+
+export async function loadScenario({ data, source }: ScenarioDocument) {
+  const scenario = checkSchema(scenarioSchema, data, source);
+  const {
+    target,
+    functions,
+    inputSize,
+    maxSteps = 10_000,
+    probeBudget = 1e7,
+    idSeed = 0,
+  } = scenario;
+  const tokens = (scenario.tokens ?? []).map((token) => Buffer.from(token));
+  if (tokens.some(({ length }) => length * inputSize > MAX_INPUT_BYTES))
+    throw fieldError(
+      source,
+      "inputSize",
+      `times the longest token is over the limit of ${MAX_INPUT_BYTES} bytes`,
+    );
+  if (typeof target === "string" && functions)
+    throw fieldError(source, "functions", "is only for a target of your own; leave it out");
+
+  // Binaryen takes half a second to load, and the shipped targets were instrumented by the build.
+  const pass = typeof target === "string" ? undefined : await import("./target/instrument.ts");
+  const module = inField(source, "target", () => {
+    const bytes =
+      typeof target === "string"
+        ? readShipped(target)
+        : pass?.instrument(Buffer.from(target.base64, "base64"), functions);
+    return new WebAssembly.Module(bytes as Uint8Array);
+  });
+
+  function openHarness(): Harness {
+    const dictionary = new Dictionary(tokens, inputSize);
+    const settings = { maxInputBytes: dictionary.input.length, probeBudget, idSeed };
+    const running = inField(source, "target", () => new Target(module, settings));
+    return {
+      dictionary,
+      run(actions, first) {
+        dictionary.decode(actions, first);
+        return running.run(dictionary.input, dictionary.length);
+      },
+    };
+  }
+  // So that a target that cannot start is refused now.
+  if (pass) openHarness();
+  return { maxSteps, openHarness };
+}
+
+function readShipped(name: string): Uint8Array {
+  const names = readdirSync(installedPath(SHIPPED)).map((file) => file.replace(".wasm", ""));
+  if (!names.includes(name))
+    throw new InputError(`${unknownName("target", name, names)}, or { "$file": "my-target.wasm" }`);
+  return readFileSync(installedPath(`${SHIPPED}/${name}.wasm`));
+}

@@ -1,0 +1,69 @@
+import { checkNew, printable, writeNew } from "@redoubt/league";
+import { standalonePage } from "@redoubt/server/standalone-page";
+import { STUDY_DEFAULTS } from "@redoubt/trainer/honeytokens/defaults";
+import { command, Exit } from "../command.ts";
+import { force, json, list, number, seed, text } from "../options.ts";
+import { formatHoneytokens } from "../print/honeytokens.ts";
+import { progressBar } from "../print/progress.ts";
+import { printJson } from "../print/text.ts";
+
+export const honeytokens = command(
+  "honeytokens",
+  "Train attackers against each combination of honeytokens, and report how they are detected",
+  (parser) =>
+    parser.options({
+      scenario: { ...text("A shipped name, or the path of a scenario file"), default: "web" },
+      honeytokens: text("Those to combine, with commas between", "all"),
+      defender: text("The defender", "the scenario's"),
+      algorithm: {
+        choices: ["tabular-q", "dqn"] as const,
+        default: STUDY_DEFAULTS.algorithm,
+        describe: "How they learn",
+      },
+      attackers: number("attackers", "How many for each combination", STUDY_DEFAULTS.attackers),
+      episodes: number("episodes", "How many each one trains on", STUDY_DEFAULTS.episodes),
+      exploration: number(
+        "exploration",
+        "The share of a trained attacker's steps that are random",
+        STUDY_DEFAULTS.exploration,
+      ),
+      ...seed,
+      workers: number("workers", "How many threads", "all cores"),
+      out: text("An HTML file for the charts and tables"),
+      ...force,
+      ...json,
+    }),
+  async (flags) => {
+    const { scenario, defender, algorithm, workers, out, seed = 0 } = flags;
+    const {
+      attackers = STUDY_DEFAULTS.attackers,
+      episodes = STUDY_DEFAULTS.episodes,
+      exploration = STUDY_DEFAULTS.exploration,
+    } = flags;
+    const honeytokens = flags.honeytokens === undefined ? undefined : list(flags.honeytokens);
+    checkNew(out === undefined ? [] : [out], flags.force);
+    const { studyHoneytokens } = await import("@redoubt/trainer/honeytokens/study");
+    const report = await studyHoneytokens(
+      {
+        scenario,
+        honeytokens,
+        defender,
+        algorithm,
+        attackers,
+        episodes,
+        exploration,
+        seed,
+        workers,
+      },
+      progressBar(),
+    );
+    if (out !== undefined)
+      writeNew(new Map([[out, standalonePage("honeytokens-file", report)]]), flags.force);
+    if (flags.json) printJson(report);
+    else
+      console.log(
+        formatHoneytokens(report) + (out === undefined ? "" : `\n\nWrote ${printable(out)}`),
+      );
+    return Exit.Done;
+  },
+);

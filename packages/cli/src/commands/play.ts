@@ -1,0 +1,46 @@
+import { openTrial, playScript, printable } from "@redoubt/league";
+import { command, Exit } from "../command.ts";
+import { gameOptions, json, seed, text, trialChoice } from "../options.ts";
+import { printJson } from "../print/text.ts";
+
+export const play = command(
+  "play",
+  "Play an attack graph or a coverage target yourself, at a prompt or from a script",
+  (parser) =>
+    parser.options({
+      ...gameOptions,
+      scenario: { ...gameOptions.scenario, defaultDescription: "toy-ctf" },
+      script: text("A JSON file with a list of actions"),
+      ...seed,
+      ...json,
+    }),
+  async (flags) => {
+    const choice = trialChoice(flags);
+    const { match, seed } = await openTrial({ ...choice, scenario: choice.scenario ?? "toy-ctf" });
+    const game = match.playByHand(seed);
+    const steps: object[] = [];
+    const say = (lines: readonly string[]) =>
+      (flags.json ? console.error : console.log)(lines.map(printable).join("\n"));
+    const isQuiet = flags.json && flags.script !== undefined;
+    const report = ({ result, story }: ReturnType<typeof game.step>) => {
+      steps.push(result);
+      if (!isQuiet) say(story);
+    };
+
+    try {
+      if (flags.script !== undefined)
+        for (const step of playScript(game, flags.script)) report(step);
+      else
+        await (await import("../prompt.ts")).playAtPrompt(game, {
+          say,
+          report,
+          isJson: flags.json,
+        });
+      if (!isQuiet) say(game.summarise());
+    } finally {
+      // A script that goes wrong still shows how far it came.
+      if (flags.json) printJson({ steps });
+    }
+    return Exit.Done;
+  },
+);

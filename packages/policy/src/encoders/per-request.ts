@@ -1,0 +1,117 @@
+import { type Action, Kind, type Layout } from "@redoubt/arena-attack-graph/attacker";
+import { type EnvironmentSpec, InputError, type Values } from "@redoubt/sim-core";
+import { type Decisions, MASKED } from "../decisions.ts";
+import type { Encoder, Perception } from "./encoder.ts";
+
+/**
+ * One row, with a choice for each local vulnerability of a node and for each request: a target, a
+ * slot and a profile. They go by name, so a choice means the same whatever was discovered first.
+ */
+export function perRequestEncoder({ agents }: EnvironmentSpec): Encoder {
+  const layout = agents[0].layout as Layout;
+  if (layout.variant !== "web")
+    throw new InputError("the per-request network needs an attack graph of the web variant");
+  const { nodes, local, users } = layout.names;
+  const slots = layout.mask.remote.shape[1];
+  const inputs = nodes.length * (2 + local.length + slots) + users.length + 1;
+  const choices = nodes.length * (local.length + slots * 2 * users.length);
+  return {
+    inputs,
+    stateInputs: inputs,
+    choices,
+    perceive: (_, observation, mask) => new Requests(layout, observation, mask, inputs, choices),
+  };
+}
+
+class Requests implements Perception {
+  /** For each node: whether it is discovered, its known properties, and how often each option paid. Then the profiles. */
+  private readonly features: Float32Array;
+  private readonly offered: Int32Array;
+  /** What each offered choice stands for, and the feature that counts its payments. */
+  private readonly requests: { action: Action; counter: number }[] = [];
+  private last = -1;
+
+  constructor(
+    private readonly layout: Layout,
+    private readonly observation: Values,
+    private readonly mask: Uint8Array,
+    inputs: number,
+    choices: number,
+  ) {
+    this.features = new Float32Array(inputs);
+    this.offered = new Int32Array(choices);
+  }
+
+  observe(tick: number): void {
+    const { reward, exploitFailed } = this.layout.fields;
+    const hasPaid = tick > 0 && this.observation[reward.offset] > 0;
+    if (hasPaid) this.features[this.requests[this.last].counter]++;
+    // A failure changes nothing, and most steps are failures.
+    if (tick === 0 || this.observation[exploitFailed.offset] === 0) this.survey();
+  }
+
+  describe(into: Decisions): void {
+    const row = into.add(1);
+    into.features.set(this.features, row * into.inputs);
+    into.actions.set(this.offered, row * into.choices);
+  }
+
+  perform(request: number): Action {
+    this.last = request;
+    return this.requests[request].action;
+  }
+
+  private survey(): void {
+    const { observation, mask, features, offered, requests } = this;
+    const { fields, mask: parts, names } = this.layout;
+    const [locals, slots, users, width] = [
+      names.local.length,
+      parts.remote.shape[1],
+      names.users.length,
+      names.properties.length,
+    ];
+    const read = ({ offset }: { offset: number }, index = 0) => observation[offset + index] | 0;
+    const offer = (choice: number, counter: number, action: Action) => {
+      offered[choice] = requests.push({ action, counter }) - 1;
+    };
+    offered.fill(MASKED);
+    requests.length = 0;
+
+    for (let node = 0; node < read(fields.discovered); node++) {
+      const cell = read(fields.nodeNames, node) * (2 + locals + slots);
+      const first = read(fields.nodeNames, node) * (locals + slots * 2 * users);
+      features[cell] = 1;
+      features[cell + 1] = 0;
+      for (let property = 0; property < width; property++)
+        features[cell + 1] += +(read(fields.properties, node * width + property) === 1);
+      for (let name = 0; name < locals; name++)
+        if (mask[parts.local.offset + node * locals + name])
+          offer(first + name, cell + 2 + name, [Kind.Local, node, 0, name, 0]);
+
+      const sourceAt = read(fields.ownedNodes) === node ? 1 : 0;
+      if (sourceAt >= read(fields.owned)) continue;
+      for (let slot = 0; slot < slots; slot++) {
+        if (!mask[parts.remote.offset + node * slots + slot]) continue;
+        for (let profile = 0; profile < 2 * users; profile++) {
+          if (!mask[parts.profiles.offset + profile]) continue;
+          const user = read(fields.profileNames, profile % users) + (profile >= users ? users : 0);
+          const action: Action = [
+            Kind.Remote,
+            read(fields.ownedNodes, sourceAt),
+            node,
+            slot,
+            profile,
+          ];
+          offer(first + locals + slot * 2 * users + user, cell + 2 + locals + slot, action);
+        }
+      }
+    }
+    const firstUser = features.length - users - 1;
+    for (let profile = 0; profile < read(fields.profiles); profile++)
+      features[firstUser + read(fields.profileNames, profile)] = read(
+        fields.profileFields,
+        profile,
+      );
+    features[firstUser + users] = mask[parts.profiles.offset + users];
+  }
+}

@@ -1,0 +1,22 @@
+import type { Batch } from "@redoubt/sim-core";
+import { Greedy } from "./greedy.ts";
+import { Model } from "./perceptron.ts";
+import { encoderFor, type Policy } from "./policy-file.ts";
+import { PolicyTeam } from "./policy-team.ts";
+import { Softmax } from "./softmax.ts";
+import { type Predictor, TableModel } from "./table.ts";
+import { useBackend } from "./tensorflow.ts";
+
+/** The policy as it is scored: with the same arithmetic on every machine. Dispose of the predictor afterwards. */
+export async function openPolicy(
+  policy: Policy,
+  batch: Batch,
+): Promise<{ team: PolicyTeam; predictor: Predictor }> {
+  const encoder = encoderFor(policy, batch.spec);
+  const predictor =
+    "states" in policy
+      ? new TableModel(policy, encoder.inputs)
+      : new Model(await useBackend("wasm"), policy);
+  const answer = policy.exploration === undefined ? new Softmax() : new Greedy(policy.exploration);
+  return { team: new PolicyTeam(batch, encoder, predictor, answer), predictor };
+}

@@ -1,0 +1,79 @@
+// Builds the target of FuzzLibPNG-v0 into .native/, from Debian's sources of libpng and zlib.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const NEEDS = "apt-get install clang lld wasi-libc libclang-rt-dev-wasm32 dpkg-dev";
+const LIBPNG = [
+  "png",
+  "pngerror",
+  "pngget",
+  "pngmem",
+  "pngread",
+  "pngrio",
+  "pngrtran",
+  "pngrutil",
+  "pngset",
+  "pngtrans",
+];
+const ZLIB = ["adler32", "crc32", "inffast", "inflate", "inftrees", "zutil"];
+/** WebAssembly has no setjmp, and a target has no files or clock. */
+const UNSUPPORTED =
+  /^#define PNG_(SETJMP|STDIO|CONSOLE_IO|CONVERT_tIME|SIMPLIFIED\w*|WRITE\w*)_SUPPORTED$/gm;
+
+const pathOf = (/** @type {string} */ relative) =>
+  fileURLToPath(new URL(relative, import.meta.url));
+const folder = mkdtempSync(join(tmpdir(), "redoubt-libpng-"));
+
+/** @param {string} program @param {string[]} args */
+const run = (program, ...args) =>
+  execFileSync(program, args, { cwd: folder, encoding: "utf8", stdio: "pipe" });
+
+/** From the mirrors that this system uses, with lists of our own, so that it needs no root. */
+function fetchSources() {
+  const format = "deb-src $(REPO_URI) $(RELEASE) main";
+  const mirrors = run(
+    "apt-get",
+    "indextargets",
+    "--format",
+    format,
+    "Origin: Debian",
+    "Created-By: Packages",
+  );
+  writeFileSync(join(folder, "sources.list"), [...new Set(mirrors.split("\n"))].join("\n"));
+  mkdirSync(join(folder, "lists/partial"), { recursive: true });
+  const options = Object.entries({
+    "Dir::Etc::SourceList": join(folder, "sources.list"),
+    "Dir::Etc::SourceParts": "-",
+    "Dir::State::Lists": join(folder, "lists"),
+    "Dir::Cache": folder,
+  }).flatMap((option) => ["-o", option.join("=")]);
+  run("apt-get", ...options, "update");
+  run("apt-get", ...options, "source", "libpng1.6", "zlib");
+  const unpacked = readdirSync(folder);
+  return ["libpng1.6-", "zlib-"].map(
+    (prefix) => `${unpacked.find((name) => name.startsWith(prefix))}`,
+  );
+}
+
+try {
+  const [libpng, zlib] = fetchSources();
+  const settings = readFileSync(join(folder, libpng, "scripts/pnglibconf.h.prebuilt"), "utf8");
+  writeFileSync(join(folder, libpng, "pnglibconf.h"), settings.replace(UNSUPPORTED, ""));
+  mkdirSync(pathOf("../../.native"), { recursive: true });
+  run(
+    "clang",
+    ...["--target=wasm32-wasi", "-mexec-model=reactor", "-O1", "-w", "-I", libpng, "-I", zlib],
+    ...["-Wl,--stack-first", "-o", pathOf("../../.native/libpng.wasm"), pathOf("harness.c")],
+    ...LIBPNG.map((name) => `${libpng}/${name}.c`),
+    ...ZLIB.map((name) => `${zlib}/${name}.c`),
+  );
+  console.log(`FuzzLibPNG-v0 is ready, from ${libpng}.`);
+} catch (error) {
+  console.error(`${/** @type {Error} */ (error).message}\nThis needs Debian, and: ${NEEDS}`);
+  process.exitCode = 1;
+} finally {
+  rmSync(folder, { recursive: true });
+}
