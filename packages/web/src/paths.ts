@@ -1,6 +1,7 @@
 // A page has the same path as its data has under /api.
 
-export const boardPath = (board: string) => `/boards/${encodeURIComponent(board)}`;
+export const boardPath = (board: string, by?: string) =>
+  `/boards/${encodeURIComponent(board)}${by ? `?${new URLSearchParams({ by })}` : ""}`;
 
 export const entryPath = (board: string, bundle: string) =>
   `${boardPath(board)}/entries/${encodeURIComponent(bundle)}`;

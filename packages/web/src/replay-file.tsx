@@ -1,9 +1,7 @@
 // The script of the file that "redoubt replay --out" writes.
 
-import { render } from "preact";
+import type { Replay } from "@redoubt/league";
+import { renderStandalone } from "./standalone.tsx";
 import { Viewer } from "./viewer/viewer.tsx";
 
-render(
-  <Viewer replay={JSON.parse(document.getElementById("data")?.textContent ?? "")} />,
-  document.body.appendChild(document.createElement("main")),
-);
+renderStandalone((replay: Replay) => <Viewer replay={replay} />);

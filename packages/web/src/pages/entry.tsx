@@ -1,4 +1,11 @@
-import { interval, logLines, points, shortHash } from "@redoubt/league/wording";
+import {
+  interval,
+  logLines,
+  matchTitle,
+  meanTitle,
+  points,
+  shortHash,
+} from "@redoubt/league/wording";
 import type { EntryReport } from "@redoubt/server/api";
 import { useState } from "preact/hooks";
 import { useRoute } from "preact-iso";
@@ -6,7 +13,7 @@ import { request } from "../api.ts";
 import { useApi } from "../live.tsx";
 import { Card, Heading, Loaded, Problem, Scroller, Stats } from "../parts/page.tsx";
 import { Select } from "../parts/select.tsx";
-import { boardTitle, NoRank, opponentTitle } from "../parts/standing.tsx";
+import { boardTitle, NoRank } from "../parts/standing.tsx";
 import { boardPath, comparisonPath, entryPath } from "../paths.ts";
 import { useSession } from "../session.tsx";
 import { RunDetails } from "./run-details.tsx";
@@ -49,7 +56,7 @@ function Opponents({ report: { board, standing, runs } }: { report: EntryReport 
         <thead>
           <tr>
             <th scope="col">Opponent</th>
-            {["Weight", "Mean score", "95% interval"].map((title) => (
+            {["Weight", meanTitle(board.metrics[0]), "95% interval"].map((title) => (
               <th key={title} scope="col" class="number">
                 {title}
               </th>
@@ -59,7 +66,7 @@ function Opponents({ report: { board, standing, runs } }: { report: EntryReport 
         <tbody>
           {runs.map((run, index) => (
             <tr key={index}>
-              <th scope="row">{opponentTitle(board.opponents[index])}</th>
+              <th scope="row">{matchTitle(board.opponents[index])}</th>
               <td class="number">{+(100 * board.opponents[index].weight).toFixed(1)}%</td>
               <td class="number">
                 {run.status === "ok" ? (
@@ -123,9 +130,14 @@ function Entry({ report }: { report: EntryReport }) {
         <Stats
           stats={{
             Rank: `${standing.rank}`,
-            "Mean score": points(standing.mean),
+            [meanTitle(board.metrics[0])]: points(standing.mean),
             "95% interval": interval(standing.ci95),
             "Standard deviation": standing.stdev !== null && points(standing.stdev),
+            ...Object.fromEntries(
+              board.metrics
+                .slice(1)
+                .map(({ figure, title }) => [title, points(standing.others[figure])]),
+            ),
           }}
         />
       ) : (
@@ -141,7 +153,7 @@ function Entry({ report }: { report: EntryReport }) {
           <Select
             label="Details for"
             value={`${opponent}`}
-            options={board.opponents.map((each, index) => [`${index}`, opponentTitle(each)])}
+            options={board.opponents.map((each, index) => [`${index}`, matchTitle(each)])}
             onChoose={(index) => setOpponent(Number(index))}
           />
         </div>

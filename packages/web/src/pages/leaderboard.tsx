@@ -34,8 +34,8 @@ function NoBoards() {
 }
 
 function Leaderboard({ id, boards }: { id: string; boards: BoardListing[] }) {
-  const { route } = useLocation();
-  const loading = useApi<PublicBoard>(boardPath(id));
+  const { route, query } = useLocation();
+  const loading = useApi<PublicBoard>(boardPath(id, query.by));
   const listing = boards.find((board) => board.id === id);
   const [first, second] = loading.data?.entries.filter(({ status }) => status === "ok") ?? [];
   return (
@@ -47,6 +47,14 @@ function Leaderboard({ id, boards }: { id: string; boards: BoardListing[] }) {
           options={boards.map((board) => [board.id, boardTitle(board)])}
           onChoose={(chosen) => route(boardPath(chosen))}
         />
+        {listing && listing.metrics.length > 1 && (
+          <Select
+            label="Rank by"
+            value={query.by ?? listing.metrics[0].figure}
+            options={listing.metrics.map(({ figure, title }) => [figure, title])}
+            onChoose={(by) => route(boardPath(id, by))}
+          />
+        )}
         {second && (
           <a class="button" href={comparisonPath(id, first.bundle, second.bundle)}>
             Compare two

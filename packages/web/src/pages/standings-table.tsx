@@ -1,6 +1,15 @@
 import type { Ranked, Standing } from "@redoubt/league";
-import { interval, points, shortHash, TIE_NOTE, tieMarks } from "@redoubt/league/wording";
+import {
+  interval,
+  meanTitle,
+  metricsOf,
+  points,
+  shortHash,
+  TIE_NOTE,
+  tieMarks,
+} from "@redoubt/league/wording";
 import type { PublicBoard } from "@redoubt/server/api";
+import type { Metric } from "@redoubt/sim-core";
 import { useState } from "preact/hooks";
 import { NoRank } from "../parts/standing.tsx";
 import { entryPath } from "../paths.ts";
@@ -35,8 +44,8 @@ function IntervalBar({ entry, axis: { low, high } }: { entry: Ranked; axis: Axis
   );
 }
 
-function Row(props: { board: string; entry: Standing; tie: string; axis: Axis }) {
-  const { board, entry, tie, axis } = props;
+function Row(props: { board: string; entry: Standing; tie: string; axis: Axis; others: Metric[] }) {
+  const { board, entry, tie, axis, others } = props;
   const isOwn = useSession().visitor.team === entry.team;
   return (
     <tr class={isOwn ? "own" : undefined}>
@@ -59,6 +68,11 @@ function Row(props: { board: string; entry: Standing; tie: string; axis: Axis })
           <td class="number">
             <strong>{points(entry.mean)}</strong>
             <small>{interval(entry.ci95)}</small>
+            {others.map(({ figure, title }) => (
+              <small key={figure}>
+                {title}: {points(entry.others[figure])}
+              </small>
+            ))}
           </td>
           <td class="plot">
             <IntervalBar entry={entry} axis={axis} />
@@ -76,7 +90,9 @@ function Row(props: { board: string; entry: Standing; tie: string; axis: Axis })
   );
 }
 
-export function StandingsTable({ board: { id, entries } }: { board: PublicBoard }) {
+export function StandingsTable({ board }: { board: PublicBoard }) {
+  const { id, entries } = board;
+  const [metric, ...others] = metricsOf(board);
   const [filter, setFilter] = useState("");
   const [most, setMost] = useState(PAGE);
   const ties = tieMarks(entries);
@@ -104,7 +120,7 @@ export function StandingsTable({ board: { id, entries } }: { board: PublicBoard 
             <th scope="col">Rank</th>
             <th scope="col">Submission</th>
             <th scope="col" class="number">
-              Mean score
+              {meanTitle(metric)}
             </th>
             <th scope="col" class="plot">
               <div class="axis">
@@ -117,7 +133,7 @@ export function StandingsTable({ board: { id, entries } }: { board: PublicBoard 
         </thead>
         <tbody>
           {rows.map((row) => (
-            <Row key={row.entry.bundle} board={id} axis={axis} {...row} />
+            <Row key={row.entry.bundle} board={id} axis={axis} others={others} {...row} />
           ))}
         </tbody>
       </table>

@@ -10,9 +10,10 @@ import { useSession } from "../session.tsx";
 
 const CHARTS = {
   score: "Score in training",
-  evaluation: "Score on unseen episodes",
+  evaluation: "Evaluation on unseen episodes",
   entropy: "Entropy",
   valueLoss: "Value loss",
+  exploration: "Exploration",
   approxKl: "Approximate KL divergence",
   stepsPerSecond: "Steps a second",
 };
@@ -122,11 +123,17 @@ function Overlay({ trainings }: { trainings: TrainingListing[] }) {
       <Loaded from={curves}>
         {(runs) => (
           <div class="columns halves">
-            {Object.entries(CHARTS).map(([metric, title]) => (
-              <Card key={metric} title={title}>
-                <Curves title={title} metric={metric} runs={runs} />
-              </Card>
-            ))}
+            {Object.entries(CHARTS)
+              .filter(
+                ([metric]) =>
+                  metric === "evaluation" ||
+                  runs.some(({ metrics }) => metrics.some((row) => metric in row)),
+              )
+              .map(([metric, title]) => (
+                <Card key={metric} title={title}>
+                  <Curves title={title} metric={metric} runs={runs} />
+                </Card>
+              ))}
           </div>
         )}
       </Loaded>

@@ -7,7 +7,8 @@ export interface Part {
   value: number;
 }
 
-const partTitle = (figure: string) => zoneTitle(partName(figure)).replace(/(?<=[a-z])(?=\d)/, " ");
+const partTitle = (figure: string) =>
+  zoneTitle(partName(figure)).replace(/(?<=[a-z])[A-Z\d]/g, (start) => ` ${start.toLowerCase()}`);
 
 interface BreakdownsProps {
   title: string;

@@ -75,10 +75,18 @@ export function Loaded<Data>({ from, waiting = "Loading…", children }: LoadedP
 }
 
 /** A box that scrolls must take the focus, or a keyboard could not move it. */
-export function Scroller({ label, children }: { label: string; children: ComponentChildren }) {
+export function Scroller({
+  label,
+  isTall,
+  children,
+}: {
+  label: string;
+  isTall?: boolean;
+  children: ComponentChildren;
+}) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
-    <section class="scroller" tabIndex={0} aria-label={label}>
+    <section class={isTall ? "scroller tall" : "scroller"} tabIndex={0} aria-label={label}>
       {children}
     </section>
   );

@@ -1,5 +1,5 @@
 import type { Terms, Unranked } from "@redoubt/league";
-import { counted } from "@redoubt/league/wording";
+import { counted, matchTitle } from "@redoubt/league/wording";
 import { useLive } from "../live.tsx";
 
 const STAGES = { open: "open", closed: "practice, closed", final: "final" };
@@ -10,12 +10,9 @@ const FAILURES = {
   memory: "Out of memory",
 };
 
-export const opponentTitle = ({ scenario, red }: Terms["opponents"][number]) =>
-  `${scenario} against ${red}`;
-
 export function boardTitle({ competition, stage, opponents, episodes, seed }: Terms): string {
   if (stage !== null) return `${competition} (${STAGES[stage]})`;
-  return `${opponentTitle(opponents[0])}, ${counted(episodes, "episode")}, seed ${seed}`;
+  return `${matchTitle(opponents[0])}, ${counted(episodes, "episode")}, seed ${seed}`;
 }
 
 /** Why an entry has no rank: it waits, it is being played, or it failed. */

@@ -1,19 +1,40 @@
 import { areaY, lineY, ruleX } from "@observablehq/plot";
-import type { Frame } from "@redoubt/arena-enterprise/replay/recording";
+import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Chart } from "../parts/chart.tsx";
 import { Select } from "../parts/select.tsx";
 
 const SPEEDS = [2, 8, 30];
 
-interface TransportProps {
+export interface ArenaViewerProps<Recording> {
+  recording: Recording;
+  /** The page's heading, with the arena's own controls. */
+  heading(controls?: ComponentChildren): ComponentChildren;
+}
+
+interface TransportProps<Frame> {
   frames: readonly Frame[];
   tick: number;
   seek(tick: number): void;
+  /** What a frame is called, such as "Tick". */
+  unit: string;
+  curve: { label: string; y(frame: Frame): number; isMarked(frame: Frame, at: number): boolean };
+  /** Buttons that go to the next frame of some kind. */
+  jumps?: Record<string, (frame: Frame) => boolean>;
+  /** The clock. */
+  children: ComponentChildren;
 }
 
-/** Play, step and scrub, over a curve of the score so far. */
-export function Transport({ frames, tick, seek }: TransportProps) {
+/** Play, step and scrub, over a curve of the episode. */
+export function Transport<Frame>({
+  frames,
+  tick,
+  seek,
+  unit,
+  curve,
+  jumps = {},
+  children,
+}: TransportProps<Frame>) {
   const [isPlaying, setPlaying] = useState(false);
   const [speed, setSpeed] = useState(SPEEDS[1]);
   const last = frames.length - 1;
@@ -31,9 +52,6 @@ export function Transport({ frames, tick, seek }: TransportProps) {
     if (tick === last) seek(0);
     setPlaying(!isPlaying);
   }
-  const nextPenalty = () =>
-    frames.findIndex(({ penalties }, at) => at > tick && penalties.length > 0);
-  const { phase, score } = frames[tick];
   return (
     <section class="card transport" aria-label="Playback">
       <div class="controls">
@@ -46,21 +64,25 @@ export function Transport({ frames, tick, seek }: TransportProps) {
         <button type="button" onClick={() => stepTo(tick + 1)}>
           Step forward
         </button>
-        <button type="button" onClick={() => stepTo(nextPenalty())}>
-          Next penalty
-        </button>
+        {Object.entries(jumps).map(([title, isWanted]) => (
+          <button
+            key={title}
+            type="button"
+            onClick={() => stepTo(frames.findIndex((frame, at) => at > tick && isWanted(frame)))}
+          >
+            {title}
+          </button>
+        ))}
         <Select
           label="Speed"
           value={`${speed}`}
-          options={SPEEDS.map((each) => [`${each}`, `${each} ticks/s`])}
+          options={SPEEDS.map((each) => [`${each}`, `${each} ${unit.toLowerCase()}s/s`])}
           onChoose={(each) => setSpeed(Number(each))}
         />
-        <p class="clock">
-          Tick <strong>{tick}</strong> · phase {phase} · score <strong>{+score.toFixed(1)}</strong>
-        </p>
+        <p class="clock">{children}</p>
       </div>
       <Chart
-        label="The score so far, by tick, with a dashed line where each phase begins"
+        label={curve.label}
         of={[frames]}
         options={() => ({
           height: 56,
@@ -70,16 +92,14 @@ export function Transport({ frames, tick, seek }: TransportProps) {
           axis: null,
           marks: [
             areaY(frames, {
-              y: "score",
+              y: curve.y,
               curve: "step-after",
               fill: "var(--accent)",
               fillOpacity: 0.12,
             }),
-            lineY(frames, { y: "score", curve: "step-after", stroke: "var(--accent)" }),
+            lineY(frames, { y: curve.y, curve: "step-after", stroke: "var(--accent)" }),
             ruleX(
-              frames.flatMap(({ phase }, at) =>
-                at > 0 && phase !== frames[at - 1].phase ? at : [],
-              ),
+              frames.flatMap((frame, at) => (curve.isMarked(frame, at) ? at : [])),
               { strokeDasharray: "3 3", strokeOpacity: 0.5 },
             ),
           ],
@@ -87,7 +107,7 @@ export function Transport({ frames, tick, seek }: TransportProps) {
       />
       <input
         type="range"
-        aria-label="Tick"
+        aria-label={unit}
         min={0}
         max={last}
         value={tick}

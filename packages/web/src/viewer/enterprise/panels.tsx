@@ -5,11 +5,9 @@ import {
   happeningsOf,
 } from "@redoubt/arena-enterprise/replay/story";
 import { counted } from "@redoubt/league/wording";
-import { useMemo, useState } from "preact/hooks";
-import { Card, Scroller } from "../parts/page.tsx";
+import { Card, Scroller } from "../../parts/page.tsx";
+import { Moments } from "../moments.tsx";
 import type { Moment } from "./network.tsx";
-
-const PAGE = 300;
 
 export function Defenders({ recording, tick, viewpoint }: Moment) {
   return (
@@ -62,37 +60,14 @@ export function ThisTick({ recording, tick }: Omit<Moment, "viewpoint">) {
 }
 
 export function Penalties({ recording, seek }: { recording: Recording; seek(tick: number): void }) {
-  const [most, setMost] = useState(PAGE);
-  // Drawn once, and not again at every tick.
-  return useMemo(() => {
-    const all = recording.frames.flatMap(({ penalties }, tick) =>
-      penalties.map((paid) => ({ ...paid, tick })),
+  const list = () =>
+    recording.frames.flatMap(({ penalties }, at) =>
+      penalties.map((paid) => ({
+        at,
+        name: `Tick ${at}`,
+        text: describePenalty(recording, paid),
+        value: `${paid.points}`,
+      })),
     );
-    return (
-      <Card title={`Every penalty (${all.length})`}>
-        <Scroller label="The penalties, in order">
-          <table>
-            <tbody>
-              {all.slice(0, most).map((paid, index) => (
-                <tr key={index}>
-                  <td class="snug">
-                    <button type="button" class="link" onClick={() => seek(paid.tick)}>
-                      Tick {paid.tick}
-                    </button>
-                  </td>
-                  <td>{describePenalty(recording, paid)}</td>
-                  <td class="number">{paid.points}</td>
-                </tr>
-              ))}
-            </tbody>
-          </table>
-          {all.length > most && (
-            <button type="button" onClick={() => setMost(2 * most)}>
-              Show more
-            </button>
-          )}
-        </Scroller>
-      </Card>
-    );
-  }, [recording, most]);
+  return <Moments title="Every penalty" of={recording} list={list} seek={seek} />;
 }

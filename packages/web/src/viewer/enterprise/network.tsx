@@ -1,7 +1,7 @@
 import { type Recording, stateAt } from "@redoubt/arena-enterprise/replay/recording";
 import { hostTitle, zoneTitle } from "@redoubt/arena-enterprise/replay/story";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { useWidth } from "../parts/chart.tsx";
+import { useWidth } from "../../parts/chart.tsx";
 import { Host } from "./host.tsx";
 import { tiersOf } from "./tiers.ts";
 
