@@ -10,6 +10,7 @@ export const bundling = {
   external: [
     ...["better-sqlite3", "esbuild", "piscina", "pidusage", "write-file-atomic"],
     ...["fastify", "@fastify/static", "bullmq", "ioredis"],
+    ...["ssh2", "nodemailer", "imapflow", "basic-ftp", "re2js"],
   ],
   // For the CommonJS packages among them.
   banner: {

@@ -4,7 +4,12 @@ import { InputError, messageOf } from "./errors.ts";
 
 export const MAX_JSON_BYTES = 4 * 2 ** 20;
 
-export function readJsonFile(path: string): unknown {
+export interface Discretion {
+  /** The file may hold passwords, so no message quotes a value of it. */
+  isSecret?: boolean;
+}
+
+export function readJsonFile(path: string, discretion?: Discretion): unknown {
   let bytes: Uint8Array;
   try {
     const stats = statSync(path);
@@ -14,14 +19,14 @@ export function readJsonFile(path: string): unknown {
   } catch (error) {
     throw new InputError(`${path}: cannot be read: ${messageOf(error)}`);
   }
-  return parseJson(bytes, path);
+  return parseJson(bytes, path, discretion);
 }
 
 /** Parses JSON as people type it: a byte-order mark, comments and trailing commas are fine. */
-export function parseJson(bytes: Uint8Array, source: string): unknown {
+export function parseJson(bytes: Uint8Array, source: string, discretion: Discretion = {}): unknown {
   try {
     checkSize(bytes.length);
-    return parseText(decode(bytes));
+    return parseText(decode(bytes), discretion);
   } catch (error) {
     const problem = error instanceof RangeError ? "is nested too deeply" : messageOf(error);
     throw new InputError(`${source}: ${problem}`);
@@ -42,7 +47,7 @@ function decode(bytes: Uint8Array): string {
   }
 }
 
-function parseText(text: string): unknown {
+function parseText(text: string, { isSecret }: Discretion): unknown {
   const lineAt = (offset: number) => `line ${text.slice(0, offset).split(/\r\n|\r|\n/).length}`;
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true });
@@ -53,7 +58,8 @@ function parseText(text: string): unknown {
       .toLowerCase();
     const found =
       length > 0 ? JSON.stringify(text.slice(offset, offset + Math.min(length, 30))) : "the end";
-    throw new Error(`${lineAt(offset)}: ${problem} at ${found}; correct the JSON there`);
+    const place = isSecret && length > 0 ? "" : ` at ${found}`;
+    throw new Error(`${lineAt(offset)}: ${problem}${place}; correct the JSON there`);
   }
 
   const toValue = ({ type, value, children = [] }: Node): unknown => {

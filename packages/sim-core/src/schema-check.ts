@@ -1,6 +1,7 @@
 import type { Static, TSchema } from "@sinclair/typebox";
 import { Ajv, type ErrorObject } from "ajv";
 import { fieldError, unknownName } from "./errors.ts";
+import type { Discretion } from "./json-text.ts";
 
 // The schemas are ours and each checks one small file, so start-up time is all that counts.
 const ajv = new Ajv({
@@ -17,13 +18,21 @@ export function checkSchema<Schema extends TSchema>(
   schema: Schema,
   data: unknown,
   source: string,
+  discretion?: Discretion,
 ): Static<Schema> {
-  const validate = ajv.compile<Static<Schema>>(schema);
-  if (validate(data)) return data;
+  const fault = findFault(schema, data, discretion);
+  if (fault) throw fieldError(source, fault.field, fault.problem);
+  return data as Static<Schema>;
+}
+
+export function findFault(schema: TSchema, data: unknown, discretion: Discretion = {}) {
+  const validate = ajv.compile(schema);
+  if (validate(data)) return undefined;
   const errors = validate.errors ?? [];
   // A misspelt key is also a missing one, and the misspelling is the cause.
   const error = errors.find(({ keyword }) => keyword === "additionalProperties") ?? errors[0];
-  throw fieldError(source, error.instancePath.slice(1).replaceAll("/", "."), describe(error));
+  const field = error.instancePath.slice(1).replaceAll("/", ".");
+  return { field, problem: describe(error, discretion) };
 }
 
 const TYPE_NAMES: Record<string, string> = {
@@ -35,8 +44,11 @@ const TYPE_NAMES: Record<string, string> = {
   object: "an object in { }",
 };
 
-function describe({ keyword, params, data, parentSchema, message }: ErrorObject): string {
-  const given = String(JSON.stringify(data)).slice(0, 40);
+function describe(
+  { keyword, params, data, parentSchema, message }: ErrorObject,
+  { isSecret }: Discretion,
+): string {
+  const given = isSecret ? "what is there" : String(JSON.stringify(data)).slice(0, 40);
   switch (keyword) {
     case "additionalProperties":
       return parentSchema?.properties
@@ -50,7 +62,9 @@ function describe({ keyword, params, data, parentSchema, message }: ErrorObject)
         .map((type) => TYPE_NAMES[type])
         .join(" or ")}, not ${given}`;
     case "enum":
-      return unknownName("value", String(data), params.allowedValues);
+      return isSecret
+        ? `must be one of: ${params.allowedValues.join(", ")}`
+        : unknownName("value", String(data), params.allowedValues);
     case "minimum":
       return `must be at least ${params.limit}, not ${given}`;
     case "maximum":

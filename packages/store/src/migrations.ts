@@ -108,4 +108,43 @@ export const MIGRATIONS: readonly string[] = [
     seed TEXT
   ) STRICT;
   `,
+  `
+  -- Times are milliseconds since 1970.
+  CREATE TABLE live_games (
+    name TEXT PRIMARY KEY,
+    start INTEGER NOT NULL,
+    period INTEGER NOT NULL,
+    seed BLOB NOT NULL -- secret: it gives every check instant
+  ) STRICT;
+
+  CREATE TABLE live_rounds (
+    game TEXT NOT NULL REFERENCES live_games,
+    round INTEGER NOT NULL,
+    instant INTEGER, -- null if the round was missed
+    PRIMARY KEY (game, round)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE live_results (
+    game TEXT NOT NULL,
+    round INTEGER NOT NULL,
+    target TEXT NOT NULL,
+    service TEXT NOT NULL,
+    value INTEGER NOT NULL,
+    is_optional INTEGER NOT NULL,
+    reason TEXT, -- null if it was up
+    owner TEXT,
+    reply TEXT NOT NULL, -- an excerpt, for the operator only
+    PRIMARY KEY (game, round, target, service),
+    FOREIGN KEY (game, round) REFERENCES live_rounds
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE live_points (
+    game TEXT NOT NULL,
+    round INTEGER NOT NULL,
+    team TEXT NOT NULL,
+    points INTEGER NOT NULL,
+    PRIMARY KEY (game, round, team),
+    FOREIGN KEY (game, round) REFERENCES live_rounds
+  ) STRICT, WITHOUT ROWID;
+  `,
 ];

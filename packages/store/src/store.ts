@@ -5,6 +5,7 @@ import type { Database } from "better-sqlite3";
 import { saveBundle } from "./bundles.ts";
 import { Closings } from "./closings.ts";
 import { openDatabase } from "./database.ts";
+import { LiveGame } from "./live-game.ts";
 import type { Revision, StoredBundle, StoredRun, StoredTrial, TrialKey } from "./records.ts";
 import { RunDraft } from "./run-draft.ts";
 import { Teams } from "./teams.ts";
@@ -70,6 +71,10 @@ export class Store {
 
   draftRun(bundle: Bundle, trial: Trial): RunDraft {
     return new RunDraft(this.db, bundle, trial);
+  }
+
+  liveGame(name: string): LiveGame {
+    return new LiveGame(this.db, name);
   }
 
   /** Enters a bundle in competitions. Returns false if the same content had been entered before. */
