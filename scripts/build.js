@@ -44,9 +44,10 @@ const builds = await Promise.all([
     loader: { ".html": "copy", ".svg": "copy" },
     logLevel: "warning",
     entryNames: "[name]",
-    entryPoints: ["app.tsx", "replay-file.tsx", "styles/style.css", "index.html", "icon.svg"].map(
-      (name) => `packages/web/src/${name}`,
-    ),
+    entryPoints: [
+      ...["app.tsx", "replay-file.tsx", "styles/style.css", "index.html", "icon.svg"],
+      ...["scoreboard/scoreboard.tsx", "styles/scoreboard.css"],
+    ].map((name) => `packages/web/src/${name}`),
   }),
 ]);
 
@@ -65,7 +66,10 @@ function writeTypes() {
     const path = join("dist/types", file);
     writeFileSync(
       path,
-      readFileSync(path, "utf8").replace(/"@redoubt\/([\w-]+)"/g, `"${up}/$1/src/index.ts"`),
+      readFileSync(path, "utf8").replace(
+        /"@redoubt\/([\w-]+)(?:\/([\w/-]+))?"/g,
+        (_, workspace, module = "index") => `"${up}/${workspace}/src/${module}.ts"`,
+      ),
     );
   }
 }

@@ -1,35 +1,18 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
 import { DEFAULT_LIMITS } from "@redoubt/runner";
 import { describeWith, moduleBundle, PYTHON } from "@redoubt/runner/testing/bundles";
 import { installedPath, readScenario } from "@redoubt/sim-core";
-import { folderWith } from "@redoubt/sim-core/testing/folders";
 import { createEnvironment } from "redoubt";
+import { compiledProject, examples, page } from "./testing/docs.ts";
 import { workspace } from "./testing/redoubt.ts";
 
-const page = (name) => readFileSync(installedPath(`docs/${name}.md`), "utf8");
-const examples = (name, language) =>
-  [...page(name).matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "gs"))].map(
-    ([, code]) => code,
-  );
 const missingFrom = (text, names) => names.filter((name) => !text.includes(name));
 
 test("the library's examples type-check against the built package, and run", () => {
   const sources = Object.fromEntries(
     examples("library", "ts").map((code, index) => [`example${index}.mts`, code]),
   );
-  const folder = folderWith({
-    ...sources,
-    "tsconfig.json": { compilerOptions: { strict: true, module: "nodenext", target: "es2023" } },
-  });
-  mkdirSync(join(folder, "node_modules"));
-  symlinkSync(installedPath("."), join(folder, "node_modules/redoubt"), "junction");
-  const node = (script) => spawnSync(process.execPath, [script], { cwd: folder, encoding: "utf8" });
-  expect(node(installedPath("node_modules/typescript/bin/tsc"))).toMatchObject({
-    status: 0,
-    stdout: "",
-  });
+  const { node } = compiledProject(sources);
   expect(Object.keys(sources)).toHaveLength(6);
   for (const name of Object.keys(sources))
     expect(node(name.replace(".mts", ".mjs"))).toMatchObject({ status: 0, stderr: "" });

@@ -12,6 +12,7 @@ import { init } from "./commands/init.ts";
 import { leaderboard } from "./commands/leaderboard.ts";
 import { pack } from "./commands/pack.ts";
 import { replay } from "./commands/replay.ts";
+import { score } from "./commands/score.ts";
 import { serve } from "./commands/serve.ts";
 import { simulate } from "./commands/simulate.ts";
 import { submit } from "./commands/submit.ts";
@@ -44,7 +45,7 @@ const parser = yargs(args)
   });
 const commands = [
   ...[evaluate, leaderboard, compare, replay, init, validate, pack, submit, train],
-  ...[serve, token, close, worker, simulate],
+  ...[serve, token, close, worker, simulate, score],
 ];
 for (const add of commands) add(parser);
 

@@ -1,11 +1,11 @@
-import { type AddressInfo, isIPv6 } from "node:net";
 import { openCompetition } from "@redoubt/league";
 import { checkRun, MAX_BUNDLE_BYTES } from "@redoubt/runner";
-import { checkWholeNumber, InputError, messageOf } from "@redoubt/sim-core";
+import { checkWholeNumber, InputError } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
 import { Access } from "./access.ts";
 import { createApp } from "./app.ts";
 import { Boards } from "./boards.ts";
+import { listen } from "./http.ts";
 import { QueryPool } from "./queries/pool.ts";
 import { Scorer } from "./scoring/scorer.ts";
 import type { ServerOptions } from "./settings.ts";
@@ -53,14 +53,11 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   }
 
   try {
-    await app.listen({ host, port }).catch((error) => {
-      throw new InputError(`${messageOf(error)}; give another --port or --host`);
-    });
+    const url = await listen(app, { host, port }, "give another --port or --host");
     await scorer.start();
+    return { url, organiserToken: access.organiserToken, close };
   } catch (error) {
     await close();
     throw error;
   }
-  const url = `http://${isIPv6(host) ? `[${host}]` : host}:${(app.server.address() as AddressInfo).port}`;
-  return { url, organiserToken: access.organiserToken, close };
 }

@@ -3,11 +3,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { contest, zipOf } from "@redoubt/cli/testing/serving";
 import { acting, CHROMIUM, describeWith, moduleBundle } from "@redoubt/runner/testing/bundles";
-import { installedPath } from "@redoubt/sim-core";
 import { chromium } from "playwright-core";
-
-const MARKUP = `</script><img src=x onerror="document.title='ran'">`;
-const AXE = readFileSync(installedPath("node_modules/axe-core/axe.min.js"), "utf8");
+import { expectSoundPage, MARKUP } from "./testing/sound-page.ts";
 
 describeWith("chromium")("the pages", () => {
   const cup = contest({ scenarios: ["cage4"], episodes: 20 });
@@ -38,16 +35,7 @@ describeWith("chromium")("the pages", () => {
   const click = (role, name) => page.getByRole(role, { name }).first().click();
   const clock = () => page.locator(".clock").textContent();
 
-  /** No accessibility fault, no element made from users' text, and on a phone no sideways scrolling. */
-  async function expectSound() {
-    await page.evaluate(AXE);
-    const { violations } = await page.evaluate("axe.run()");
-    expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
-    expect(await page.locator('img[src="x"], b').count()).toBe(0);
-    await page.setViewportSize({ width: 360, height: 700 });
-    await page.waitForFunction("document.documentElement.scrollWidth <= 360");
-    await page.setViewportSize({ width: 1280, height: 720 });
-  }
+  const expectSound = () => expectSoundPage(page);
 
   test("a team signs in and uploads, its rank appears, and it opens and scrubs a replay", async () => {
     const watcher = await browser.newPage();

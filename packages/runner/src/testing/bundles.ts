@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { Match } from "@redoubt/arenas";
 import { installedPath, readScenario } from "@redoubt/sim-core";
 import { folderWith } from "@redoubt/sim-core/testing/folders";
@@ -35,6 +36,9 @@ export async function run(
 
 const works = (program, ...args) => spawnSync(program, args).status === 0;
 
+/** Where Debian puts it: an ordinary user's PATH has no /usr/sbin. */
+export const programPath = (name) => [`/usr/sbin/${name}`, `/usr/bin/${name}`].find(existsSync);
+
 export const PYTHON = process.env.REDOUBT_TEST_PYTHON ?? "python3";
 export const CHROMIUM = process.env.REDOUBT_TEST_CHROMIUM ?? "/usr/bin/chromium";
 const NEEDS = {
@@ -49,6 +53,12 @@ const NEEDS = {
     ),
   chromium: () => works(CHROMIUM, "--version"),
   "redis-server": () => works("redis-server", "--version"),
+  ...Object.fromEntries(
+    ["nginx", "sshd", "exim4", "dovecot", "socat", "vsftpd", "dnsmasq", "openssl"].map((name) => [
+      name,
+      () => programPath(name) !== undefined,
+    ]),
+  ),
   linux: () => process.platform === "linux",
 };
 

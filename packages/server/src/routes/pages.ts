@@ -1,7 +1,6 @@
 import fastifyStatic from "@fastify/static";
 import { installedPath } from "@redoubt/sim-core";
 import type { FastifyInstance } from "fastify";
-import { Refusal } from "../refusal.ts";
 
 /** The pages are one program, which reads the path itself. */
 export function pageRoutes(app: FastifyInstance): void {
@@ -12,7 +11,4 @@ export function pageRoutes(app: FastifyInstance): void {
   });
   for (const path of ["/", "/boards/*", "/training", "/upload"])
     app.get(path, (_, reply) => reply.sendFile("index.html"));
-  app.setNotFoundHandler(() => {
-    throw new Refusal(404, "there is nothing at this path");
-  });
 }

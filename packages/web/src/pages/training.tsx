@@ -6,6 +6,7 @@ import { fetchJson } from "../api.ts";
 import { useApi, useLoad } from "../live.tsx";
 import { Chart } from "../parts/chart.tsx";
 import { Card, Empty, Heading, Loaded } from "../parts/page.tsx";
+import { PEN_COUNT, PenSample, penOf } from "../parts/pens.tsx";
 import { useSession } from "../session.tsx";
 
 const CHARTS = {
@@ -16,15 +17,8 @@ const CHARTS = {
   approxKl: "Approximate KL divergence",
   stepsPerSecond: "Steps a second",
 };
-/** Each run has its own dashes as well as its own colour. */
-const DASHES = ["none", "8 4", "2 3", "10 3 2 3", "4 4", "14 3"];
 const SHOWN_AT_FIRST = 3;
 const SILENT_MILLISECONDS = 5 * 60_000;
-
-const penOf = (index: number) => ({
-  stroke: `var(--series-${index})`,
-  strokeDasharray: DASHES[index],
-});
 
 function statusOf({ status, updatedAt }: TrainingListing): string {
   // A run that was killed could not say so.
@@ -86,26 +80,16 @@ function Overlay({ trainings }: { trainings: TrainingListing[] }) {
         <ul class="runs">
           {trainings.map((training) => {
             const place = shown.indexOf(training.id);
-            const { stroke, strokeDasharray } = penOf(place);
             return (
               <li key={training.id}>
                 <label>
                   <input
                     type="checkbox"
                     checked={place >= 0}
-                    disabled={place < 0 && shown.length === DASHES.length}
+                    disabled={place < 0 && shown.length === PEN_COUNT}
                     onChange={() => toggle(training.id)}
                   />
-                  <svg width="36" height="8" aria-hidden="true">
-                    {place >= 0 && (
-                      <path
-                        d="M0 4h36"
-                        stroke-width="2.5"
-                        stroke={stroke}
-                        stroke-dasharray={strokeDasharray}
-                      />
-                    )}
-                  </svg>
+                  <PenSample pen={place < 0 ? undefined : penOf(place)} />
                   <span>
                     <bdi>{training.name}</bdi> <span class="badge">{statusOf(training)}</span>
                     <small>

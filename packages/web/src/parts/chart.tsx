@@ -19,9 +19,11 @@ interface ChartProps {
   /** It is drawn again only when one of these changes. */
   of: unknown[];
   options(): PlotOptions;
+  /** For a page whose policy forbids the style element that Plot adds. */
+  isUnstyled?: boolean;
 }
 
-export function Chart({ label, of, options }: ChartProps) {
+export function Chart({ label, of, options, isUnstyled }: ChartProps) {
   const { box, width } = useWidth();
   useEffect(() => {
     if (width === 0) return;
@@ -30,6 +32,7 @@ export function Chart({ label, of, options }: ChartProps) {
       style: { fontSize: "12px", fontFamily: "inherit" },
       ...options(),
     });
+    if (isUnstyled) figure.querySelector("style")?.remove();
     figure.setAttribute("aria-hidden", "true");
     box.current?.replaceChildren(figure);
   }, [width, ...of]);

@@ -1,0 +1,74 @@
+import { once } from "node:events";
+import type { PinnedGame } from "@redoubt/live-scorer";
+import { InputError, inField } from "@redoubt/sim-core";
+import { command, Exit, stopSignal } from "../command.ts";
+import { db, json, text } from "../options.ts";
+import { describeSetUp } from "../print/set-up.ts";
+import { notify, printJson } from "../print/text.ts";
+
+const LINGER_MILLISECONDS = 200;
+
+export const score = command(
+  "score [game]",
+  "Score a king-of-the-hill exercise on real machines, and serve its scoreboard",
+  (parser) =>
+    parser.positional("game", { type: "string", describe: "The path of a game file" }).options({
+      once: { type: "boolean", describe: "Check every target now, and store nothing" },
+      demo: { type: "boolean", describe: "Play a game of small services on this machine" },
+      listen: text("The scoreboard's address and port", "the game file's"),
+      ...db,
+      ...json,
+    }),
+  async (flags) => {
+    if ((flags.game === undefined) !== Boolean(flags.demo))
+      throw new InputError("give either a game file or --demo; see --help");
+    if (flags.demo && flags.db !== db.db.default)
+      throw new InputError("the demo keeps no rounds; leave out --db");
+    const { parseEndpoint, pinGame, readGame, startDemo } = await import("@redoubt/live-scorer");
+    const { listen } = flags;
+    const endpoint =
+      listen === undefined ? undefined : inField("--listen", "", () => parseEndpoint(listen));
+    const demo = flags.demo ? await startDemo() : undefined;
+    try {
+      const game = await pinGame(await readGame(demo?.path ?? (flags.game as string)));
+      if (flags.once) return await checkSetUp(game, flags.json);
+      return await play(
+        { ...game, listen: endpoint ?? game.listen },
+        demo?.db ?? flags.db,
+        flags.json,
+      );
+    } finally {
+      demo?.close();
+      // A plug-in may have left a timer or a socket of its own.
+      setTimeout(() => process.stdout.write("", () => process.exit()), LINGER_MILLISECONDS).unref();
+    }
+  },
+);
+
+async function checkSetUp(game: PinnedGame, isJson = false): Promise<Exit> {
+  const report = await (await import("@redoubt/live-scorer")).checkOnce(game);
+  if (isJson) printJson(report);
+  else console.log(describeSetUp(report));
+  const isAllUp = report.targets.every(({ services }) => services.every(({ up }) => up));
+  return isAllUp ? Exit.Done : Exit.Failed;
+}
+
+async function play(game: PinnedGame, db: string, isJson = false): Promise<Exit> {
+  const { startScoreboard } = await import("@redoubt/server/scoreboard/server");
+  const { url, daemon, close } = await startScoreboard(game, { db, notify });
+  try {
+    const stop = stopSignal();
+    if (isJson) printJson({ url });
+    else console.log(`The scoreboard is at ${url}`);
+    const { state, start } = daemon.reports.overview();
+    if (state === "pending") notify(`The game starts at ${start}`);
+    await daemon.run(stop);
+    if (!stop.aborted) {
+      notify("There are no more rounds. The scoreboard stays up until you press Ctrl-C.");
+      await once(stop, "abort");
+    }
+    return Exit.Done;
+  } finally {
+    await close();
+  }
+}

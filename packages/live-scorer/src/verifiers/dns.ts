@@ -1,0 +1,68 @@
+import { Resolver } from "node:dns/promises";
+import { isIPv6, SocketAddress } from "node:net";
+import { oneOf } from "@redoubt/sim-core";
+import { Type } from "@sinclair/typebox";
+import { Down } from "../checks/down.ts";
+import { authorityOf } from "../game/notation.ts";
+import { line, timeoutMs } from "../game/settings.ts";
+import type { Reason } from "../verifier.ts";
+import { builtIn } from "./built-in.ts";
+
+/** For each type, a text for each record of the answer. */
+const QUERIES = {
+  A: (resolver, name) => resolver.resolve4(name),
+  AAAA: (resolver, name) => resolver.resolve6(name),
+  CNAME: (resolver, name) => resolver.resolveCname(name),
+  MX: async (resolver, name) => (await resolver.resolveMx(name)).map(({ exchange }) => exchange),
+  NS: (resolver, name) => resolver.resolveNs(name),
+  PTR: (resolver, name) => resolver.resolvePtr(name),
+  SOA: async (resolver, name) => [(await resolver.resolveSoa(name)).nsname],
+  SRV: async (resolver, name) => (await resolver.resolveSrv(name)).map((record) => record.name),
+  TXT: async (resolver, name) => (await resolver.resolveTxt(name)).map((parts) => parts.join("")),
+} satisfies Record<string, (resolver: Resolver, name: string) => Promise<string[]>>;
+
+const REASONS: Record<string, Reason> = {
+  ECONNREFUSED: "refused",
+  EREFUSED: "refused",
+  ETIMEOUT: "timeout",
+  ENOTFOUND: "mismatch",
+  ENODATA: "mismatch",
+};
+
+const domainName = Type.String({
+  pattern: "^[^\\s/:@]{1,254}$",
+  description: "give a domain name, such as www.example.org",
+});
+
+/** One spelling for a name or an address. */
+const canonical = (record: string) =>
+  isIPv6(record)
+    ? new SocketAddress({ address: record, family: "ipv6" }).address
+    : record.toLowerCase().replace(/\.$/, "");
+
+export const dns = builtIn({
+  name: "dns",
+  fields: {
+    name: domainName,
+    type: Type.Optional(oneOf(Object.keys(QUERIES) as (keyof typeof QUERIES)[])),
+    expect: Type.Optional(line),
+    owner_name: Type.Optional(domainName),
+  },
+  complete: (given) => ({ port: 53, type: "A" as const, ...given }),
+  async probe({ port, name, type, expect, owner_name }, { address, signal }) {
+    // A stub resolver with one server: it follows no referral.
+    const resolver = new Resolver({ tries: 1, timeout: timeoutMs.maximum });
+    resolver.setServers([authorityOf({ host: address, port })]);
+    signal.addEventListener("abort", () => resolver.cancel());
+
+    const records = await QUERIES[type](resolver, name);
+    const isExpected = (record: string) =>
+      expect === undefined ||
+      (type === "TXT" ? record.includes(expect) : canonical(record) === canonical(expect));
+    if (!records.some(isExpected))
+      throw new Down("mismatch", `"expect" is not in: ${records.join(", ")}`);
+    if (owner_name === undefined) return "";
+    return (await QUERIES.TXT(resolver, owner_name).catch(() => [])).join("\n");
+  },
+  reasonFor: ({ code = "" }) => REASONS[code],
+});

@@ -1,0 +1,65 @@
+import type { Socket } from "node:net";
+import { Type } from "@sinclair/typebox";
+import { ImapFlow } from "imapflow";
+import { MAX_CHECK_BYTES } from "../checks/connections.ts";
+import { line, timeoutMs } from "../game/settings.ts";
+import { builtIn } from "./built-in.ts";
+import { peekGreeting } from "./greeting.ts";
+import { open, startTls, TLS_FIELDS, tlsOptions, transportOf } from "./tls.ts";
+
+export const imap = builtIn({
+  name: "imap",
+  fields: { username: line, password: line, mailbox: Type.Optional(line), ...TLS_FIELDS },
+  complete: (given, folder) => ({
+    mailbox: "INBOX",
+    ...given,
+    ...transportOf(given, folder, { plain: 143, implicit: 993 }),
+  }),
+  async probe(settings, context) {
+    const { host, port, tls, username, password, mailbox } = settings;
+    const socket = await open(settings, context);
+    const greeting = await peekGreeting(socket, /\n/);
+    const client = new ImapFlow({
+      ...{ host, port },
+      auth: { user: username, pass: password },
+      secure: tls === "implicit",
+      doSTARTTLS: tls === "starttls",
+      transport: {
+        connect(_, onConnect) {
+          setImmediate(onConnect);
+          return socket;
+        },
+        upgrade: (plain, _, onSecure) =>
+          startTls(plain as Socket, tlsOptions(settings)).once("secureConnect", onSecure),
+      },
+      logger: false,
+      disableCompression: true,
+      disableAutoIdle: true,
+      maxLineLength: MAX_CHECK_BYTES,
+      maxLiteralSize: MAX_CHECK_BYTES,
+      maxResponseSize: MAX_CHECK_BYTES,
+      // Only the check's own deadline counts.
+      socketTimeout: timeoutMs.maximum,
+    });
+    context.signal.addEventListener("abort", () => client.close());
+
+    async function readNewestHeader(): Promise<void> {
+      await client.connect();
+      const { exists } = await client.mailboxOpen(mailbox, { readOnly: true });
+      if (exists === 0) return;
+      const newest = await client.fetchOne("*", { headers: true });
+      if (!newest || newest.headers === undefined)
+        throw new Error("it gave no header of its newest message");
+    }
+    await new Promise((resolve, reject) => {
+      client.on("error", reject);
+      readNewestHeader().then(resolve, reject);
+    });
+    return greeting;
+  },
+  reasonFor({ code = "", authenticationFailed, tlsFailed }) {
+    if (/TooLarge|TooMany/.test(code)) return "too_large";
+    if (tlsFailed) return "tls";
+    return authenticationFailed ? "auth" : undefined;
+  },
+});

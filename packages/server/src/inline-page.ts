@@ -1,0 +1,18 @@
+import { readFileSync } from "node:fs";
+import { installedPath } from "@redoubt/sim-core";
+
+export const webAsset = (name: string) => readFileSync(installedPath(`dist/web/${name}`), "utf8");
+
+/** A page that needs no other file. Every part is trusted markup. */
+export function inlinePage(parts: Record<"head" | "style" | "body" | "script", string>): string {
+  return `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+${parts.head}
+<style>${parts.style}</style>
+<body>
+${parts.body}
+<script type="module">${parts.script}</script>
+`;
+}
