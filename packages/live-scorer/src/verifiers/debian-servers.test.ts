@@ -160,7 +160,10 @@ describeWith("dovecot", "openssl")("Dovecot", () => {
     const { path, write, run, certificate, start } = site();
     const [port, implicit] = await freePorts(2);
     const { cert, key } = certificate();
-    write("mail/full/cur/1.mail:2,", `Subject: ${BLUE}\n\n${BLUE}\n`);
+    write(
+      "mail/full/cur/1.mail:2,",
+      `Subject: ${BLUE}\n${"X-Padding: past every cap\n".repeat(50_000)}\n${BLUE}\n`,
+    );
     const config = `
       base_dir = ${path("run")}
       state_dir = ${path("state")}

@@ -222,6 +222,10 @@ test("floods after a fair greeting are cut off", async () => {
         { service: "smtp", ...MAIL, port: await flooding("220 hi\r\n", "\n") },
         "too_large",
       ],
+      "smtp blanks, under the byte cap": [
+        { service: "smtp", ...MAIL, port: await lineMock("220 hi\r\n", () => "\n".repeat(5000)) },
+        "too_large",
+      ],
       "smtp lines": [
         {
           service: "smtp",
@@ -233,6 +237,18 @@ test("floods after a fair greeting are cut off", async () => {
       "ftp line": [{ service: "ftp", port: await flooding("220 hi\r\n", "a") }, "too_large"],
       "imap line": [
         { service: "imap", ...LOGIN, port: await flooding("* OK hi\r\n", "a") },
+        "too_large",
+      ],
+      "imap nonsense": [
+        { service: "imap", ...LOGIN, port: await flooding("* OK hi\r\n", "(\n") },
+        "too_large",
+      ],
+      "imap tokens": [
+        {
+          service: "imap",
+          ...LOGIN,
+          port: await flooding("* OK hi\r\n", `* 1 FETCH (${"a ".repeat(20_000)})\r\n`),
+        },
         "too_large",
       ],
       "imap literal": [

@@ -5,7 +5,13 @@ import { MAX_CHECK_BYTES } from "../checks/connections.ts";
 import { line, timeoutMs } from "../game/settings.ts";
 import { builtIn } from "./built-in.ts";
 import { peekGreeting } from "./greeting.ts";
+import { lineCap } from "./line-cap.ts";
 import { open, startTls, TLS_FIELDS, tlsOptions, transportOf } from "./tls.ts";
+
+/** A parsed token takes about fifty times its size. */
+const MOST_TOKENS = 10_000;
+/** Anyone can send mail, so a huge header must not take the service over a cap. */
+const HEADER_START = { key: "HEADER", start: 0, maxLength: 2048 };
 
 export const imap = builtIn({
   name: "imap",
@@ -19,7 +25,16 @@ export const imap = builtIn({
     const { host, port, tls, username, password, mailbox } = settings;
     const socket = await open(settings, context);
     const greeting = await peekGreeting(socket, /\n/);
-    const client = new ImapFlow({
+    const count = lineCap();
+    const capped = (stream: Socket) =>
+      stream.prependListener("data", (chunk: Buffer) => {
+        const excess = count(chunk);
+        if (excess === undefined) return;
+        client.emit("error", excess);
+        // At once, so that it does not read this chunk.
+        client.close();
+      });
+    const client: ImapFlow = new ImapFlow({
       ...{ host, port },
       auth: { user: username, pass: password },
       secure: tls === "implicit",
@@ -27,10 +42,10 @@ export const imap = builtIn({
       transport: {
         connect(_, onConnect) {
           setImmediate(onConnect);
-          return socket;
+          return capped(socket);
         },
         upgrade: (plain, _, onSecure) =>
-          startTls(plain as Socket, tlsOptions(settings)).once("secureConnect", onSecure),
+          capped(startTls(plain as Socket, tlsOptions(settings))).once("secureConnect", onSecure),
       },
       logger: false,
       disableCompression: true,
@@ -38,6 +53,7 @@ export const imap = builtIn({
       maxLineLength: MAX_CHECK_BYTES,
       maxLiteralSize: MAX_CHECK_BYTES,
       maxResponseSize: MAX_CHECK_BYTES,
+      maxResponseTokens: MOST_TOKENS,
       // Only the check's own deadline counts.
       socketTimeout: timeoutMs.maximum,
     });
@@ -47,7 +63,7 @@ export const imap = builtIn({
       await client.connect();
       const { exists } = await client.mailboxOpen(mailbox, { readOnly: true });
       if (exists === 0) return;
-      const newest = await client.fetchOne("*", { headers: true });
+      const newest = await client.fetchOne("*", { bodyParts: [HEADER_START] });
       if (!newest || newest.headers === undefined)
         throw new Error("it gave no header of its newest message");
     }

@@ -6,6 +6,7 @@ import { checkNeeds, line, timeoutMs } from "../game/settings.ts";
 import type { Reason } from "../verifier.ts";
 import { builtIn } from "./built-in.ts";
 import { LAST_REPLY_LINE, peekGreeting } from "./greeting.ts";
+import { lineCap } from "./line-cap.ts";
 import { open, TLS_FIELDS, tlsOptions, transportOf } from "./tls.ts";
 
 const REASONS: Record<string, Reason> = { EAUTH: "auth", ETLS: "tls" };
@@ -25,6 +26,18 @@ const messageOf = (from: string, to: string) =>
     "This mail checks the service.",
     "",
   ].join("\r\n");
+
+/** Inside the client, since after STARTTLS it reads from a socket of its own. */
+function limitLines(client: SMTPConnection): void {
+  const reader = client as unknown as { _onData(chunk: Buffer): void };
+  const read = reader._onData.bind(client);
+  const count = lineCap();
+  reader._onData = (chunk) => {
+    const excess = count(chunk);
+    if (excess) client.emit("error", excess);
+    else read(chunk);
+  };
+}
 
 export const smtp = builtIn({
   name: "smtp",
@@ -59,11 +72,8 @@ export const smtp = builtIn({
       connectionTimeout: timeoutMs.maximum,
       greetingTimeout: timeoutMs.maximum,
     });
-    context.signal.addEventListener("abort", () => {
-      client.close();
-      // A closed client would still work through a flood of blank lines, for minutes.
-      Object.assign(client, { _responseQueue: [] });
-    });
+    limitLines(client);
+    context.signal.addEventListener("abort", () => client.close());
     const step = (begin: (done: (error?: Error | null) => void) => void) =>
       new Promise<void>((resolve, reject) => {
         client
