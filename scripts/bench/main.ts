@@ -5,6 +5,7 @@ import { usageOf } from "@redoubt/runner";
 import { installedPath } from "@redoubt/sim-core";
 import { largeStore } from "./large-store.ts";
 import type { LibraryCase } from "./library.ts";
+import { liveRound } from "./live-scoring.ts";
 import { command, folder, median, whole } from "./measuring.ts";
 import { leaderboardApi, workerScaling } from "./serving.ts";
 
@@ -126,6 +127,7 @@ const BENCHMARKS: Record<string, () => Promise<string>> = {
   "server, leaderboard": () => leaderboardApi(false),
   "server, leaderboard while scoring": () => leaderboardApi(true),
   "workers, two against one": workerScaling,
+  "live scoring, 5,000 services": liveRound,
 };
 
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}`);
