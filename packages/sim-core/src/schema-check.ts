@@ -44,11 +44,18 @@ const TYPE_NAMES: Record<string, string> = {
   object: "an object in { }",
 };
 
+function kindOf(data: unknown): string {
+  if (typeof data === "string") return "this text";
+  if (typeof data === "number") return "this number";
+  if (typeof data !== "object" || data === null) return String(data);
+  return Array.isArray(data) ? "a list" : "an object";
+}
+
 function describe(
   { keyword, params, data, parentSchema, message }: ErrorObject,
   { isSecret }: Discretion,
 ): string {
-  const given = isSecret ? "what is there" : String(JSON.stringify(data)).slice(0, 40);
+  const given = isSecret ? kindOf(data) : String(JSON.stringify(data)).slice(0, 40);
   switch (keyword) {
     case "additionalProperties":
       return parentSchema?.properties

@@ -35,18 +35,22 @@ const honest = [
   "red",
 ];
 
-function drip(socket) {
-  const bytes = [..."HTTP/1.1 200 OK"];
-  socket.write(bytes.shift());
-  // Just under a second, which tcp would take for silence.
-  const timer = setInterval(() => socket.write(bytes.shift()), 900);
+const dripEvery = (milliseconds) => (socket) => {
+  const bytes = [..."HTTP/1.1 200 OK\r\nx: ".padEnd(999, "x")];
+  const timer = setInterval(() => socket.write(bytes.shift()), milliseconds);
   socket.on("close", () => clearInterval(timer));
-}
+};
 
 const CAPPED = { ssh: "too_large", smtp: "too_large", imap: "too_large", ftp: "too_large" };
 test.concurrent.each([
   ["silence", () => {}, "timeout", { tcp: "mismatch" }],
-  ["a byte a second", drip, "timeout", {}],
+  // A second is also the silence that ends a tcp reply, so either may come first.
+  [
+    "a byte a second",
+    dripEvery(1000),
+    "timeout",
+    { tcp: expect.stringMatching(/^(timeout|mismatch)/) },
+  ],
   [
     "an endless line",
     (socket) => flood(socket, "a"),
@@ -188,6 +192,13 @@ describeWith("openssl")("under TLS", () => {
     );
     await expectOutcomes({}, { https: [{ port: await listening(server) }, "too_large"], honest });
   });
+});
+
+test("tcp's deadline is no idle timer", async () => {
+  await expectOutcomes(
+    {},
+    { tcp: [{ port: await tcpMock(dripEvery(20)), timeout_ms: 300 }, "timeout"] },
+  );
 });
 
 test("tcp stops reading at 64 KiB, and is up", async () => {

@@ -15,7 +15,7 @@ export function Ranking({ scores, pens }: { scores: Score[]; pens: Pens }) {
         <tr>
           <th scope="col">Rank</th>
           <th scope="col">Team</th>
-          <th scope="col" class="number">
+          <th scope="col" class="number wraps">
             Last round
           </th>
           <th scope="col" class="number">
@@ -28,7 +28,10 @@ export function Ranking({ scores, pens }: { scores: Score[]; pens: Pens }) {
           <tr key={team}>
             <td>{rank}</td>
             <th scope="row">
-              <PenSample pen={pens.get(team)} /> <Name of={team} />
+              <div class="team">
+                <PenSample pen={pens.get(team)} />
+                <Name of={team} />
+              </div>
             </th>
             <td class="number gain">+{last.toLocaleString()}</td>
             <td class="number">{total.toLocaleString()}</td>
@@ -62,7 +65,7 @@ export function Totals(props: { history: HistoryStep[]; scores: Score[]; pens: P
             label: null,
             grid: true,
             ticks: 4,
-            tickFormat: "~s",
+            tickFormat: new Intl.NumberFormat(undefined, { notation: "compact" }).format,
             domain: [0, Math.max(5, leaders[0].total)],
           },
           marks: leaders.toReversed().flatMap(({ team }) => {

@@ -5,6 +5,7 @@ import type { GameReport } from "@redoubt/live-scorer";
 import { render } from "preact";
 import { Card, Heading } from "../parts/page.tsx";
 import { type Standing, useFeed } from "./feed.ts";
+import { useFit } from "./fit.ts";
 import { Ranking, Totals } from "./ranking.tsx";
 import { TargetGrid } from "./targets.tsx";
 import { pensFor } from "./teams.tsx";
@@ -29,6 +30,7 @@ function describeState({ state, start, end, window }: GameReport): string {
 
 function Board({ game, standing }: { game: GameReport; standing: Standing }) {
   const { scores, history, round, targets } = standing;
+  useFit(standing);
   const pens = pensFor([...new Set([...game.teams, ...scores.map(({ team }) => team)])]);
   return (
     <>

@@ -31,7 +31,7 @@ function Tile(props: { service: ServiceReport; pens: Pens; column: number }) {
       )}
       {up === false && (
         <span>
-          <strong>✕ Down</strong> · {reason?.replace("_", " ")}
+          <strong>Down</strong> · {reason?.replace("_", " ")}
         </span>
       )}
     </li>
