@@ -54,12 +54,15 @@ const builds = await Promise.all([
     logLevel: "warning",
     entryNames: "[name]",
     entryPoints: [
-      "app.tsx",
-      "replay-file.tsx",
-      "honeytokens-file.tsx",
-      "styles/style.css",
-      "index.html",
-      "icon.svg",
+      ...[
+        "app.tsx",
+        "replay-file.tsx",
+        "honeytokens-file.tsx",
+        "styles/style.css",
+        "index.html",
+        "icon.svg",
+      ],
+      ...["scoreboard/scoreboard.tsx", "styles/scoreboard.css"],
     ].map((name) => `packages/web/src/${name}`),
   }),
 ]);
@@ -103,7 +106,10 @@ function writeTypes() {
     const path = join("dist/types", file);
     writeFileSync(
       path,
-      readFileSync(path, "utf8").replace(/"@redoubt\/([\w-]+)"/g, `"${up}/$1/src/index.ts"`),
+      readFileSync(path, "utf8").replace(
+        /"@redoubt\/([\w-]+)(?:\/([\w/-]+))?"/g,
+        (_, workspace, module = "index") => `"${up}/${workspace}/src/${module}.ts"`,
+      ),
     );
   }
 }

@@ -15,6 +15,7 @@ import { leaderboard } from "./commands/leaderboard.ts";
 import { pack } from "./commands/pack.ts";
 import { play } from "./commands/play.ts";
 import { replay } from "./commands/replay.ts";
+import { score } from "./commands/score.ts";
 import { serve } from "./commands/serve.ts";
 import { simulate } from "./commands/simulate.ts";
 import { submit } from "./commands/submit.ts";
@@ -46,20 +47,8 @@ const parser = yargs(args)
     throw message ? new InputError(`${message.replace(/\s+/g, " ")}; see --help`) : error;
   });
 const commands = [
-  ...[
-    evaluate,
-    leaderboard,
-    compare,
-    replay,
-    init,
-    validate,
-    pack,
-    submit,
-    train,
-    play,
-    honeytokens,
-  ],
-  ...[serve, token, close, worker, simulate],
+  ...[evaluate, leaderboard, compare, replay, init, validate, pack, submit, train],
+  ...[play, honeytokens, score, serve, token, close, worker, simulate],
 ];
 for (const add of commands) add(parser);
 

@@ -23,7 +23,7 @@ export function layOut(nodes: readonly RecordedNode[]) {
     34 + CHARACTER_WIDTH * Math.max(...nodes.map(({ name }) => labelOf(name).length));
   const isDownwards = root.height > MOST_COLUMNS;
   const placed = tree<number | null>()
-    .nodeSize(isDownwards ? [boxWidth + 14, BOX + 22] : [BOX + 12, boxWidth + 80])
+    .nodeSize(isDownwards ? [boxWidth + 70, BOX + 24] : [BOX + 12, boxWidth + 80])
     .separation(() => 1)(root)
     .descendants()
     .slice(1)
