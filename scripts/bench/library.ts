@@ -1,17 +1,22 @@
-// One measurement of the library, in a process of its own. Prints steps a second.
-import { createEnvironment, type PlayOptions, play } from "redoubt";
+// One measurement of the library, in a process of its own. Prints steps a second, and its peak memory in MB.
+import { type ArenaName, createEnvironment, createGym, type PlayOptions, play } from "redoubt";
+import mutator from "../../submissions/mutator/agent.ts";
 import random from "../../submissions/random/agent.ts";
+import randomAttacker from "../../submissions/random-attacker/agent.ts";
+import randomInputs from "../../submissions/random-inputs/agent.ts";
 import roundRobin from "../../submissions/round-robin-v1/agent.ts";
 
-export type LibraryCase = PlayOptions & {
+export type LibraryCase = Pick<PlayOptions<ArenaName>, "scenario" | "batchSize"> & {
   episodes: number;
-  agent: "round-robin" | "random" | "single";
+  red?: string;
+  agent: keyof typeof AGENTS;
 };
 
 const TICKS = 498;
 const { agent, ...options }: LibraryCase = JSON.parse(process.argv[2]);
+const sum = (values: number[]) => values.reduce((total, value) => total + value);
 
-async function stepSingle(): Promise<void> {
+async function stepSingle(): Promise<number> {
   const environment = await createEnvironment();
   const actions: Record<string, number> = {};
   for (let episode = 0; episode < options.episodes; episode++) {
@@ -21,9 +26,37 @@ async function stepSingle(): Promise<void> {
       step = environment.step(actions);
     }
   }
+  return options.episodes * TICKS;
 }
 
+/** An episode of 256 steps, with the second byte at each of its values. */
+async function stepGym(): Promise<number> {
+  const gym = await createGym(options.scenario);
+  const action = new Int32Array(gym.inputSize).fill(42);
+  for (let episode = 0; episode < options.episodes; episode++) {
+    gym.reset();
+    for (action[1] = 0; action[1] < 256; action[1]++) gym.step(action);
+  }
+  return options.episodes * 256;
+}
+
+const defend = async (defender: typeof random) =>
+  (await play(defender, { wrappers: ["file-info"], ...options })).scores.length * TICKS;
+const fuzz = async (fuzzer: typeof mutator, wrappers: string[]) =>
+  sum((await play(fuzzer, { arena: "coverage", wrappers, ...options })).figures.runs);
+
+/** Each returns how many steps it took. */
+const AGENTS = {
+  "round-robin": () => defend(roundRobin),
+  random: () => defend(random),
+  single: stepSingle,
+  "random-attacker": async () =>
+    sum((await play(randomAttacker, { arena: "attack-graph", ...options })).figures.steps),
+  "random-inputs": () => fuzz(randomInputs, []),
+  mutator: () => fuzz(mutator, ["sparse"]),
+  gym: stepGym,
+};
+
 const started = performance.now();
-if (agent === "single") await stepSingle();
-else await play(agent === "random" ? random : roundRobin, { wrappers: ["file-info"], ...options });
-console.log((options.episodes * TICKS * 1000) / (performance.now() - started));
+const steps = await AGENTS[agent]();
+console.log((steps * 1000) / (performance.now() - started), process.resourceUsage().maxRSS / 1024);

@@ -12,8 +12,13 @@ await build({
   plugins: [
     {
       name: "library",
-      setup: ({ onResolve }) =>
-        onResolve({ filter: /^redoubt$/ }, () => ({ path: "./index.js", external: true })),
+      setup({ onResolve }) {
+        onResolve({ filter: /^redoubt$/ }, () => ({ path: "./index.js", external: true }));
+        onResolve({ filter: /^redoubt\/attacker$/ }, () => ({
+          path: "./attacker.js",
+          external: true,
+        }));
+      },
     },
   ],
   entryPoints: {

@@ -1,13 +1,16 @@
 import { createHash } from "node:crypto";
-import { enterprise } from "@redoubt/arena-enterprise";
+import { loadArena } from "@redoubt/arenas";
+import { shippedNames } from "@redoubt/sim-core";
 import { testConformance, traceOf } from "@redoubt/sim-core/testing/conformance";
-import { appendObservation, createBatch } from "./index.ts";
+import mutator from "../../../submissions/mutator/agent.ts";
+import randomAttacker from "../../../submissions/random-attacker/agent.ts";
+import { appendObservation, createBatch, play } from "./index.ts";
 
 const echo = appendObservation({
   name: "echo",
   high: 2,
   length: () => 1,
-  create: () => (observation, into) => into.set([observation[0]]),
+  create: () => (observation, into) => into.set([observation[0] % 3]),
 });
 
 describe.each([
@@ -19,12 +22,28 @@ describe.each([
   testConformance((size) => createBatch({ scenario, red, wrappers, size }));
 });
 
+describe.each([
+  ["toy-ctf", "scan-and-reimage", []],
+  ["tiny", "random-events", [echo]],
+  ["web+HT1+HT4", "none", []],
+  ["FuzzSimpleBits-v0", "none", []],
+  ["FuzzLodePNG-v0", "none", ["sparse"]],
+])("%s against %s, wrapped (case %#)", (name, red, wrappers) => {
+  const scenario = { extends: name, maxSteps: name.startsWith("Fuzz") ? 12 : 300 };
+  testConformance((size) => createBatch({ scenario, red, wrappers, size }));
+});
+
 /** Never edit a line here. If the trace changes, raise the arena's rules version and add a line. */
 const GOLDEN_TRACES = {
-  1: "d1ca785b381a7a1aa3832897bf46ab0552a85a193c915330e91afa3b2139aa60",
+  "attack-graph 1": "A",
+  "coverage 1": "B",
+  "enterprise 1": "d1ca785b381a7a1aa3832897bf46ab0552a85a193c915330e91afa3b2139aa60",
 };
 
-test("episodes are those of the arena's rules version", async () => {
+const goldenTraceOf = async (name) =>
+  GOLDEN_TRACES[`${name} ${(await loadArena(name)).arena.rulesVersion}`];
+
+test("enterprise episodes are those of the arena's rules version", async () => {
   const hash = createHash("sha256");
   for (const scenario of [
     "aggressive-red",
@@ -43,5 +62,57 @@ test("episodes are those of the arena's rules version", async () => {
       hash.update(traceOf(batch, 0, "golden", 7).join());
     }
   }
-  expect(hash.digest("hex")).toBe(GOLDEN_TRACES[enterprise.rulesVersion]);
+  expect(hash.digest("hex")).toBe(await goldenTraceOf("enterprise"));
+});
+
+test("so are the attack graph's, with the sampler that bundles import", async () => {
+  const hash = createHash("sha256");
+  const scenarios = [
+    "chain-10",
+    "toy-ctf",
+    "tiny",
+    "ad-tiny",
+    "web+HT1+HT2+HT3+HT4",
+    "random-traffic-2",
+    "active-directory-3",
+  ];
+  for (const name of scenarios) {
+    for (const red of ["none", "scan-and-reimage", "random-events"]) {
+      const scenario = { extends: name, maxSteps: 500 };
+      hash.update(
+        JSON.stringify(await play(randomAttacker, { scenario, red, episodes: 2, seed: "golden" })),
+      );
+      hash.update(
+        traceOf(
+          await createBatch({ scenario: { extends: name, maxSteps: 50 }, red, size: 1 }),
+          0,
+          "golden",
+          7,
+        ).join(),
+      );
+    }
+  }
+  expect(hash.digest("hex")).toBe(await goldenTraceOf("attack-graph"));
+});
+
+// Another release of AssemblyScript, Binaryen or LodePNG can change these too.
+test("so are the coverage gym's", async () => {
+  const hash = createHash("sha256");
+  for (const name of shippedNames("scenarios").filter((name) => /^Fuzz(?!LibPNG)/.test(name))) {
+    const scenario = { extends: name, maxSteps: 600 };
+    hash.update(
+      JSON.stringify(
+        await play(mutator, { scenario, wrappers: ["sparse"], episodes: 1, seed: "golden" }),
+      ),
+    );
+    hash.update(
+      traceOf(
+        await createBatch({ scenario: { extends: name, maxSteps: 3 }, size: 1 }),
+        0,
+        "golden",
+        7,
+      ).join(),
+    );
+  }
+  expect(hash.digest("hex")).toBe(await goldenTraceOf("coverage"));
 });

@@ -29,7 +29,7 @@ const changed = (index, change) =>
   partsOf(policy).map((part, at) => (at === index ? { ...part, ...change } : part));
 
 test.each([
-  ["a newer format", { metadata: { ...metadata, redoubt: "2" } }, /newer format 2; upgrade/],
+  ["a newer format", { metadata: { ...metadata, redoubt: "3" } }, /newer format 3; upgrade/],
   ["another program's file", { metadata: {} }, /"redoubt" is missing/],
   ["an unknown network", { metadata: { ...metadata, network: "deep" } }, /unknown value "deep"/],
   ["a missing bias", { tensors: partsOf(policy).slice(0, 3) }, /layers.1.bias: is missing/],

@@ -4,6 +4,7 @@ import { Decisions } from "./decisions.ts";
 import { createEncoder } from "./encoders/networks.ts";
 import { initialPerceptron, Model } from "./perceptron.ts";
 import { PolicyTeam } from "./policy-team.ts";
+import { Softmax } from "./softmax.ts";
 import { useBackend } from "./tensorflow.ts";
 
 const SHORT = { extends: "cage4", phaseTicks: [30, 30, 30] };
@@ -30,7 +31,7 @@ test.each([
     );
     const decisions = new Decisions(encoder.inputs, encoder.choices);
     const decided = new Set();
-    const team = new PolicyTeam(batch, encoder, model, {
+    const team = new PolicyTeam(batch, encoder, model, new Softmax(), {
       decisions,
       record: (seat) => decided.add(seat),
     });

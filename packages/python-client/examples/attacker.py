@@ -2,22 +2,25 @@
 
 from collections import deque
 
+import numpy as np
+from numpy.typing import NDArray
+
 import redoubt
 
 LOCAL, REMOTE, CONNECT = range(3)
 
 
 class Attacker:
-    def __init__(self, context):
+    def __init__(self, context: redoubt.AgentContext) -> None:
         self.fields = {name: field["offset"] for name, field in context.layout["fields"].items()}
         self.split_mask = context.spec.split_mask
         self.random = context.random
-        self.plans = deque()
-        self.planned_nodes = set()
+        self.plans: deque[list[int]] = deque()
+        self.planned_nodes: set[int] = set()
         self.planned_credentials = 0
 
-    def act(self, observation, mask):
-        def read(field, index=0):
+    def act(self, observation: NDArray[np.float32], mask: NDArray[np.int8]) -> list[int]:
+        def read(field: str, index: int = 0) -> int:
             return int(observation[self.fields[field] + index])
 
         for credential in range(self.planned_credentials, read("credentials")):
@@ -28,7 +31,9 @@ class Attacker:
             allowed = self.split_mask(mask)
             for node in set(allowed["sources"].nonzero()[0]) - self.planned_nodes:
                 self.planned_nodes.add(node)
-                self.plans.extend([LOCAL, node, 0, i, 0] for i in allowed["local"][node].nonzero()[0])
+                self.plans.extend(
+                    [LOCAL, node, 0, i, 0] for i in allowed["local"][node].nonzero()[0]
+                )
             if not self.plans:
                 target = int(self.random() * read("discovered"))
                 return [REMOTE, 0, target, int(self.random() * allowed["remote"].shape[1]), 0]

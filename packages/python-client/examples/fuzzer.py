@@ -1,18 +1,19 @@
 """Changes one entry at a time, and keeps the inputs that take a new transition."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 import redoubt
 
 
 class Fuzzer:
-    def __init__(self, context):
+    def __init__(self, context: redoubt.AgentContext) -> None:
         self.layout, self.random = context.layout, context.random
         self.action = np.zeros(self.layout["inputSize"], np.int32)
         self.kept = [self.action]
-        self.seen = set()
+        self.seen: set[int] = set()
 
-    def act(self, observation, mask):
+    def act(self, observation: NDArray[np.int32], _mask: NDArray[np.int8]) -> NDArray[np.int32]:
         fields = self.layout["fields"]
         first = fields["entries"]["offset"]
         entries = observation[first : first + observation[fields["length"]["offset"]]]
@@ -25,7 +26,7 @@ class Fuzzer:
         self.action[place] = self.below(self.layout["eof"])
         return self.action
 
-    def below(self, count):
+    def below(self, count: int) -> int:
         return int(self.random() * count)
 
 

@@ -35,3 +35,26 @@ test("a key called __proto__ is only a key", () => {
   const { data } = readScenario(join(folder, "a.json"));
   expect([Object.keys(data), data.polluted]).toEqual([["__proto__"], undefined]);
 });
+
+test("a name can carry switches and a number, which are the same as the keys that they stand for", () => {
+  expect(readScenario("web+HT3+HT1+HT3")).toMatchObject({
+    name: "web+HT1+HT3",
+    hash: readScenario({ extends: "web", switches: ["HT1", "HT3"] }).hash,
+  });
+  expect(readScenario("chain-200")).toMatchObject({
+    name: "chain-200",
+    data: { generator: { chain: { size: 200 } } },
+  });
+  expect(() => readScenario("chains-200")).toThrow(/unknown scenario "chains-200"/);
+  const folder = folderWith({ "c+d": { arena: "plus" }, c: { arena: "plain" } });
+  expect(readScenario("c+d", folder).arena).toBe("plus");
+});
+
+test("an attached file counts by its contents", () => {
+  const hashOf = (bytes) =>
+    readScenario("a.json", folderWith({ "a.json": { target: { $file: "t" } }, t: bytes })).hash;
+  expect(new Set(["one", "one", "two"].map(hashOf)).size).toBe(2);
+  expect(() => readScenario({ target: { $file: "gone.wasm" } })).toThrow(
+    /target: gone\.wasm is not a file/,
+  );
+});

@@ -36,7 +36,7 @@ export const recipeSchema = Type.Partial(
 export type RecipePatch = Static<typeof recipeSchema>;
 export type Recipe = Settings & RecipePatch;
 
-const DEFAULT_MINUTES = { ppo: 10, dqn: 2, "tabular-q": 0.5 };
+const DEFAULT_MINUTES = { ppo: 10, dqn: 1, "tabular-q": 0.5 };
 
 /** A recipe with nothing left out, and its scenarios as they were read. Plain data. */
 export interface Plan {
@@ -56,7 +56,8 @@ export function makePlan(file: string | undefined, flags: RecipePatch, resumed?:
   const usual = patch.network ?? (algorithm === "ppo" ? "per-host" : "per-node");
   const scenario = patch.scenario ?? defaultSettings(algorithm, usual).scenario;
 
-  const read = (folder: string) => scenario.map((name) => readScenario(name, folder));
+  const read = (folder: string) =>
+    scenario.map((name) => readScenario(name, folder, { maxSteps: patch.maxSteps }));
   let scenarios: ScenarioDocument[];
   if (given.scenario) scenarios = read(".");
   else if (file === undefined) scenarios = resumed?.scenarios ?? read(".");

@@ -3,6 +3,7 @@ import { basename, join, resolve } from "node:path";
 import { encodePolicy, type Policy } from "@redoubt/policy";
 import { type Bundle, bundleOf, MANIFEST } from "@redoubt/runner";
 import { DEFAULT_ARENA, InputError, isShippedScenario, messageOf } from "@redoubt/sim-core";
+import { type Lock, tryLock } from "@redoubt/store";
 import writeFileAtomic from "write-file-atomic";
 import { ALGORITHMS } from "./algorithms.ts";
 import { type Checkpoint, decodeCheckpoint, encodeCheckpoint } from "./checkpoint.ts";
@@ -12,6 +13,8 @@ import { EVENT_FILE_PREFIX, openEventFile } from "./tensorboard.ts";
 
 const POLICY = "policy.safetensors";
 const CHECKPOINT = "checkpoint.safetensors";
+/** Hidden, and so no part of the bundle. */
+const LOCK = ".lock";
 const RECIPE = "recipe.json";
 const METRICS = "metrics.csv";
 
@@ -41,14 +44,23 @@ export class ResultFolder {
     throw new InputError(`${this.path}: has a ${names[0]} already; pass ${fix} to replace it`);
   }
 
-  /** Removes an earlier result, and nothing else. */
-  clear(): void {
+  /** Makes the folder, and keeps other runs out of it until the lock is released. */
+  lock(): Lock {
     try {
       mkdirSync(this.path, { recursive: true });
-      for (const name of this.resultFiles()) rmSync(join(this.path, name));
     } catch (error) {
       throw new InputError(`${this.path}: cannot be written: ${messageOf(error)}`);
     }
+    const lock = tryLock(join(this.path, LOCK));
+    if (lock) return lock;
+    throw new InputError(
+      `${this.path}: another run is training into it; stop that one, or give --out another name`,
+    );
+  }
+
+  /** Removes an earlier result, and nothing else. */
+  clear(): void {
+    for (const name of this.resultFiles()) rmSync(join(this.path, name));
   }
 
   bundleOf({ recipe, scenarios }: Plan, policy: Policy): Bundle {

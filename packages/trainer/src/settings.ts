@@ -25,6 +25,7 @@ const COMMON = {
   evaluateEvery: wholeNumber(1, 1e6),
   evaluationEpisodes: wholeNumber(1, 1e5),
   keepBy: Type.String(),
+  maxSteps: Type.Optional(wholeNumber(1, 1e6)),
 };
 const NEURAL = {
   hidden: Type.Array(wholeNumber(1, MAX_HIDDEN_UNITS), { maxItems: MAX_HIDDEN_LAYERS }),

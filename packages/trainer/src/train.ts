@@ -1,8 +1,9 @@
 import { availableParallelism } from "node:os";
+import { setImmediate } from "node:timers/promises";
 import { type Backend, NotANumberError } from "@redoubt/policy";
 import { evaluate, MAX_WORKERS, meanOf } from "@redoubt/runner";
 import { checkWholeNumber, seedText } from "@redoubt/sim-core";
-import type { Store, TrainingStatus } from "@redoubt/store";
+import type { Lock, Store, TrainingStatus } from "@redoubt/store";
 import type { Session } from "./algorithm.ts";
 import { ALGORITHMS } from "./algorithms.ts";
 import type { Checkpoint } from "./checkpoint.ts";
@@ -43,7 +44,9 @@ export async function train(run: Run, store: Store, options: TrainOptions = {}):
     backend: options.backend,
     workers,
   });
+  let lock: Lock | undefined;
   try {
+    lock = folder.lock();
     if (!run.isResumed) folder.clear();
     folder.save(start);
     const { name } = folder.bundleOf(start.plan, start.learner.policy).manifest;
@@ -85,6 +88,7 @@ export async function train(run: Run, store: Store, options: TrainOptions = {}):
       log.end(outcome);
     }
   } finally {
+    lock?.release();
     await session.close();
   }
 }
@@ -108,6 +112,8 @@ async function learn(
 
   try {
     while (spentBy(last) < 1) {
+      // An update on this thread never waits, and a signal is heard only between tasks.
+      await setImmediate();
       if (signal?.aborted) return { status: "interrupted", last };
       const { learner, report } = await session.update(last.learner, spentBy(last));
       let next = { ...last, learner, steps: last.steps + report.steps, seconds: clock() };

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { contest, zipOf } from "@redoubt/cli/testing/serving";
@@ -131,6 +131,49 @@ describeWith("chromium")("the pages", () => {
     await page.getByRole("checkbox", { name: /^one/ }).uncheck();
     await lines.nth(1).waitFor({ state: "detached" });
     await lines.waitFor({ state: "attached" });
+  });
+
+  const openFile = async (line) => {
+    await cup.redoubt(`${line} --force --out page.html`);
+    await page.goto(pathToFileURL(join(cup.folder, "page.html")).href);
+  };
+
+  test("an attack graph's replay grows as the attacker discovers it", async () => {
+    const look = { type: "local", outcome: { nodes: [MARKUP] } };
+    const enter = { type: "remote", outcome: { lateral: true, detectionPoint: MARKUP } };
+    const nodes = {
+      home: { start: true, vulnerabilities: { look } },
+      [MARKUP]: { vulnerabilities: { enter } },
+    };
+    writeFileSync(join(cup.folder, "two.json"), JSON.stringify({ arena: "attack-graph", nodes }));
+    await openFile("replay random-attacker --scenario two.json --episodes 2");
+    const graph = page.getByRole("img", { name: /^home: owned/ });
+    expect(await graph.locator(".node").count()).toBe(1);
+    await click("button", "Next detection");
+    await see("The attacker has reached its goal");
+    expect([
+      await graph.locator(".node.owned").count(),
+      await graph.locator(".edge.remote").count(),
+    ]).toEqual([2, 1]);
+    await expectSound();
+  });
+
+  test("a coverage replay steps through its finds", async () => {
+    await openFile("replay mutator --episodes 1");
+    await click("button", "Step forward");
+    expect(await clock()).toMatch(/^Run \d+ of 10000 · transitions \d+$/);
+    await expectSound();
+  });
+
+  test("the honeytoken report has its charts and tables", async () => {
+    await openFile("honeytokens --honeytokens HT1 --attackers 1 --episodes 300");
+    await page
+      .getByRole("img", { name: /^Trained attackers.*HT1: \d/ })
+      .locator("rect")
+      .nth(1)
+      .waitFor();
+    await see("HT1_v2tov1");
+    await expectSound();
   });
 
   test("a replay file works by itself", async () => {

@@ -16,6 +16,8 @@ export interface Loaded {
 
 export function loadScenario({ data, source }: ScenarioDocument): Loaded {
   const scenario = generate(checkSchema(scenarioSchema, data, source), source);
+  // So that a mistake in a honeytoken is found while that is switched off.
+  if (scenario.honeytokens) compileNetwork(scenario, source);
   const network = compileNetwork(applySwitches(scenario, source), source);
   // Nobody can know what a drawn network will let an attacker own.
   if (scenario.generator && !scenario.generator.chain && scenario.goal === undefined)

@@ -26,6 +26,7 @@ const HELP: Record<Key, string> = {
   network: "per-host or flat; for attack graphs, per-node or per-request",
   scenario: "Scenarios to mix, with commas between",
   red: "Red strategies or defenders to mix; by default each scenario's own",
+  maxSteps: "Where an attack graph's episodes end; by default the scenario's",
   wrappers: "Wrappers' names",
   seed: "A number or any text",
   name: "The bundle's name; by default the folder's",
@@ -74,7 +75,7 @@ function recipeOption(key: Key): Options {
   const flag = flagOf(key);
   const usual = DEFAULTS.find(([, settings]) => key in settings);
   const shown =
-    key === "minutes" ? "10; dqn: 2; tabular-q: 0.5" : usual?.[1][key]?.toString() || undefined;
+    key === "minutes" ? "10; dqn: 1; tabular-q: 0.5" : usual?.[1][key]?.toString() || undefined;
   const option = { ...text(HELP[key], shown), group: usual?.[0] ?? DEFAULTS[0][0] };
   const { type, items } = recipeSchema.properties[key];
   const toNumber = number(flag, "").coerce;

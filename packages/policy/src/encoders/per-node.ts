@@ -24,6 +24,9 @@ export function perNodeEncoder({ agents }: EnvironmentSpec): Encoder {
   };
 }
 
+/** Capped, so that a larger network shows a policy nothing that it has not met. */
+const upToThree = (count: number) => Math.min(count, 3) / 3;
+
 class NodeRows implements Perception {
   private readonly locals: number;
   private readonly firstPort: number;
@@ -100,13 +103,13 @@ class NodeRows implements Perception {
         features[cell++] = +(payments[choice] > 0);
       for (const list of this.usefulByPort) features[cell++] = +(list.length > 0);
       // What a network gets besides.
-      features[cell++] = growing(discovered - 1 - node, 2);
-      features[cell++] = growing(discovered - owned, 2);
+      features[cell++] = upToThree(discovered - 1 - node);
+      features[cell++] = upToThree(discovered - owned);
       for (let choice = 0; choice < choices; choice++) {
         const action = first + choice;
         features[cell++] = this.hasPaid[action];
         features[cell++] = this.wasTried[action] && 2 * growing(this.misses.get(action) ?? 0, 3);
-        features[cell++] = growing(payments[choice], 1);
+        features[cell++] = upToThree(payments[choice]);
         const isUsable =
           choice < locals
             ? this.mask[layout.mask.local.offset + node * locals + choice] === 1

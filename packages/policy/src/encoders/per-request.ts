@@ -30,6 +30,7 @@ class Requests implements Perception {
   /** What each offered choice stands for, and the feature that counts its payments. */
   private readonly requests: { action: Action; counter: number }[] = [];
   private last = -1;
+  private owned = 0;
 
   constructor(
     private readonly layout: Layout,
@@ -43,11 +44,16 @@ class Requests implements Perception {
   }
 
   observe(tick: number): void {
-    const { reward, exploitFailed } = this.layout.fields;
+    const { reward, exploitFailed, owned } = this.layout.fields;
     const hasPaid = tick > 0 && this.observation[reward.offset] > 0;
     if (hasPaid) this.features[this.requests[this.last].counter]++;
     // A failure changes nothing, and most steps are failures.
-    if (tick === 0 || this.observation[exploitFailed.offset] === 0) this.survey();
+    if (
+      this.observation[exploitFailed.offset] === 0 ||
+      this.owned !== this.observation[owned.offset]
+    )
+      this.survey();
+    this.owned = this.observation[owned.offset];
   }
 
   describe(into: Decisions): void {

@@ -161,7 +161,7 @@ class Batch:
         return self._query("state", "float32", self.spec["state"]["shape"])
 
     def details(self) -> list[dict[str, Any]]:
-        """What the arena can tell of each episode beside its figures. No scored agent can see it."""
+        """What the arena can tell of each episode beside its figures. No agent can see it."""
         answer = Packet()
         self._exchange(Frame.QUERY, b"details", answer)
         return list(json.loads(answer.buffer))

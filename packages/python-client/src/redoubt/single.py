@@ -17,7 +17,7 @@ _NO_STEP_LIMIT = 2**31 - 1
 
 
 class Env(gymnasium.Env[NDArray[Any], ArrayLike]):
-    """An attack graph or a coverage target. Observations and masks are copies, and yours to keep."""
+    """An attack graph or a coverage target. Observations and masks are copies, to keep."""
 
     def __init__(
         self,

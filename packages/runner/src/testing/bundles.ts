@@ -59,6 +59,7 @@ const NEEDS = {
       () => programPath(name) !== undefined,
     ]),
   ),
+  libpng: () => existsSync(installedPath(".native/libpng.wasm")),
   linux: () => process.platform === "linux",
 };
 

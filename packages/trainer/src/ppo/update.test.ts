@@ -1,7 +1,7 @@
 import { initialPerceptron, NotANumberError, useBackend } from "@redoubt/policy";
 import { allocateTeam, packFields, Random, streamWords } from "@redoubt/sim-core";
-import { DEFAULT_SETTINGS } from "../recipe.ts";
-import { Adam, initialAdam } from "./adam.ts";
+import { Adam, initialAdam } from "../adam.ts";
+import { defaultSettings } from "../settings.ts";
 import { createShard } from "./shard.ts";
 import { ppoUpdate } from "./update.ts";
 
@@ -47,7 +47,7 @@ function doors(size) {
 async function trainDoors(updates, changes = {}) {
   const tf = await useBackend("wasm");
   const settings = {
-    ...DEFAULT_SETTINGS.flat,
+    ...defaultSettings("ppo", "flat"),
     episodesPerUpdate: 31,
     minibatches: 4,
     learningRate: 0.02,

@@ -1,0 +1,42 @@
+import { MASKED } from "@redoubt/policy";
+import fc from "fast-check";
+import { noMemories, ReplayMemory } from "./replay-memory.ts";
+
+const shape = { inputs: 2, choices: 50 };
+const numbers = (length) =>
+  fc.array(fc.integer({ min: -99, max: 99 }), { minLength: length, maxLength: length });
+const anyTransition = fc.record({
+  features: numbers(2),
+  choice: fc.nat(49),
+  reward: fc.integer({ min: -50, max: 50 }),
+  discount: fc.constantFrom(0, 0.5),
+  nextFeatures: numbers(2),
+  nextActions: numbers(49).map((draws) => [0, ...draws.map((draw) => (draw > 0 ? draw : MASKED))]),
+});
+
+test("the latest transitions are kept, and each is worth its reward and the best that is allowed next", () => {
+  fc.assert(
+    fc.property(
+      fc.array(anyTransition, { minLength: 1, maxLength: 9 }),
+      numbers(51),
+      (transitions, outputs) => {
+        const memory = new ReplayMemory(noMemories(shape, 4), shape);
+        for (const transition of transitions) memory.add(transition);
+        const { features, choice, reward, discount, nextFeatures, nextActions } =
+          transitions.at(-1);
+        const gathered = memory.gather([(transitions.length - 1) % 4]);
+        const best = Math.max(
+          ...nextActions.flatMap((action, next) => (action === MASKED ? [] : outputs[next])),
+        );
+        expect([memory.length, ...gathered.features, ...gathered.nextFeatures]).toEqual([
+          Math.min(4, transitions.length),
+          ...features,
+          ...nextFeatures,
+        ]);
+        expect(gathered.targetsFor(Float32Array.from(outputs))).toEqual([
+          { cell: choice, value: reward + discount * best },
+        ]);
+      },
+    ),
+  );
+});
