@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const NEEDS = "apt-get install clang lld wasi-libc libclang-rt-dev-wasm32 dpkg-dev";
@@ -63,12 +63,22 @@ try {
   const settings = readFileSync(join(folder, libpng, "scripts/pnglibconf.h.prebuilt"), "utf8");
   writeFileSync(join(folder, libpng, "pnglibconf.h"), settings.replace(UNSUPPORTED, ""));
   mkdirSync(pathOf("../../.native"), { recursive: true });
-  run(
-    "clang",
-    ...["--target=wasm32-wasi", "-mexec-model=reactor", "-O1", "-w", "-I", libpng, "-I", zlib],
-    ...["-Wl,--stack-first", "-o", pathOf("../../.native/libpng.wasm"), pathOf("harness.c")],
+  const sources = [
+    pathOf("harness.c"),
     ...LIBPNG.map((name) => `${libpng}/${name}.c`),
     ...ZLIB.map((name) => `${zlib}/${name}.c`),
+  ];
+  run("clang", "--target=wasm32-wasi", "-c", "-O1", "-w", "-I", libpng, "-I", zlib, ...sources);
+  // Linked with no -O, or clang would run any wasm-opt that it finds, which drops the functions' names.
+  const objects = sources.map((source) => `${basename(source, ".c")}.o`);
+  run(
+    "clang",
+    "--target=wasm32-wasi",
+    "-mexec-model=reactor",
+    "-Wl,--stack-first",
+    "-o",
+    pathOf("../../.native/libpng.wasm"),
+    ...objects,
   );
   console.log(`FuzzLibPNG-v0 is ready, from ${libpng}.`);
 } catch (error) {

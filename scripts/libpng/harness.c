@@ -1,12 +1,9 @@
 // Decodes one PNG from memory. An error of libpng's ends the run through reject().
-#include <stdlib.h>
 #include <string.h>
 
 #include "png.h"
 
 #define SIGNATURE_BYTES 8
-// A run that grows its memory needs a new instance afterwards, so the heap starts this large.
-#define HEAP_BYTES (1 << 20)
 
 __attribute__((import_module("env"), import_name("reject"), noreturn)) void reject(void);
 
@@ -25,8 +22,6 @@ static void harness_fail(png_structp png, png_const_charp message) { reject(); }
 static void harness_warn(png_structp png, png_const_charp message) {}
 
 __attribute__((export_name("input_ptr"))) unsigned char *input_ptr(void) {
-  void *volatile heap = malloc(HEAP_BYTES);
-  free(heap);
   return input;
 }
 

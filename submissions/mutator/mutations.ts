@@ -13,22 +13,31 @@ export function createMutator(
   { tokens, inputSize }: AgentContext<"coverage">["layout"],
   random: () => number,
 ) {
+  const spellings = [
+    ...tokens.map((token) => [...token]),
+    ...Array.from({ length: 256 }, (_, byte) => [byte]),
+  ];
   const below = (count: number) => Math.floor(random() * count);
   /** Mostly small. */
   const few = (count: number) => below(below(count) + 1);
   const entryOf = (byte: number) => tokens.length + (byte & 255);
   const wordOf = (value: number) => [24, 16, 8, 0].map((shift) => entryOf(value >> shift));
-  const bytesOf = (entries: number[]) =>
-    entries.flatMap((entry) => tokens[entry] ?? entry - tokens.length);
-  const overwrite = (input: number[], at: number, entries: number[]) =>
-    input.splice(at, entries.length, ...entries);
+
+  function overwrite(input: number[], at: number, entries: number[]): void {
+    let place = Math.min(at, input.length);
+    for (const entry of entries) input[place++] = entry;
+  }
 
   /** Many formats are records of a length, a tag, data and a CRC-32. This makes the one with that tag whole. */
   function sealRecord(input: number[], tag: number, length: number): void {
     while (input.length <= tag + length) input.push(entryOf(0));
-    const body = bytesOf(input.slice(tag, tag + 1 + length));
-    const crc = body.reduce((sum, byte) => CRC_TABLE[(sum ^ byte) & 255] ^ (sum >>> 8), -1);
-    overwrite(input, tag - 4, wordOf(body.length - tokens[input[tag]].length));
+    let crc = -1;
+    let bytes = 0;
+    for (let at = tag; at <= tag + length; at++) {
+      for (const byte of spellings[input[at]]) crc = CRC_TABLE[(crc ^ byte) & 255] ^ (crc >>> 8);
+      bytes += spellings[input[at]].length;
+    }
+    overwrite(input, tag - 4, wordOf(bytes - spellings[input[tag]].length));
     overwrite(input, tag + 1 + length, wordOf(~crc));
   }
 
@@ -57,9 +66,9 @@ export function createMutator(
     (input, at) => input.splice(at, 0, below(tokens.length)),
     (input) => {
       // A new record, after a token or after a whole record.
-      const starts = input.flatMap((entry, at) =>
-        entry < tokens.length ? [at + 1, at + 5 + input[at - 1] - tokens.length] : [],
-      );
+      const starts: number[] = [];
+      for (let at = 0; at < input.length; at++)
+        if (input[at] < tokens.length) starts.push(at + 1, at + 5 + input[at - 1] - tokens.length);
       const at = Math.min(input.length, Math.max(0, starts[below(starts.length)] || 0));
       const data = Array.from({ length: below(17) }, () => entryOf(below(2) * few(9)));
       input.splice(

@@ -11,8 +11,6 @@ const asc = await import(ASC);
 
 const SOURCES = "packages/arena-coverage/assembly";
 const INPUT_BYTES = 16_384;
-/** A run that grows its memory needs a new instance afterwards, so the heap starts this large. */
-const HEAP_BYTES = 2 ** 20;
 
 async function compile(name: string, ...flags: string[]): Promise<Uint8Array> {
   const written: Uint8Array[] = [];
@@ -51,7 +49,6 @@ function lodePng(): Uint8Array {
   module.addGlobal("input", i32, true, number(0));
   const allocate = [
     module.global.set("input", call("malloc", i32, number(INPUT_BYTES + 12))),
-    call("free", none, call("malloc", i32, number(HEAP_BYTES))),
     input(),
   ];
   module.addFunction("input_ptr", none, i32, [], module.block(null, allocate, i32));

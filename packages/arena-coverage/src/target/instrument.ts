@@ -1,12 +1,13 @@
 import { InputError, messageOf } from "@redoubt/sim-core";
 import binaryen from "binaryen";
-import { checkContract, RECORDER, RESTORE_GLOBALS, SAVE_GLOBALS } from "./contract.ts";
+import { checkContract, RECORDER } from "./contract.ts";
 import { MAX_MEMORY_BYTES } from "./recorder-memory.ts";
+import { addResettableMemory, exportGlobals, GROW, MEMORY_END, pagesNow } from "./resetting.ts";
 import { type Node, type Rewrites, walk } from "./walk.ts";
 
 type Ref = binaryen.ExpressionRef;
 
-const { i32, none, unreachable } = binaryen;
+const { i32, i64, none, unreachable } = binaryen;
 const FEATURES = (
   [
     ...[
@@ -29,7 +30,8 @@ const HOOKS = {
   beforeBulk: [2, i32],
   beforeGrow: [2, i32],
 };
-const WIDEST_STORE = 16;
+/** The operations on a lane come in two groups of four, from 8 bits to 64. */
+const laneBytes = (op: number) => 1 << (op % 4);
 
 /** What Binaryen's typings leave out. */
 const untyped = binaryen as unknown as {
@@ -73,6 +75,7 @@ export function instrument(bytes: Uint8Array, prefixes?: readonly string[]): Uin
         !hasOwnProbes && (prefixes?.some((prefix) => name.startsWith(prefix)) ?? true);
       instrumentFunction(module, ref, isProbed ? () => blocks++ : null);
     }
+    addResettableMemory(module);
     exportGlobals(module);
     return module.emitBinary() as Uint8Array;
   } finally {
@@ -121,29 +124,53 @@ function instrumentFunction(
     );
   }
 
-  function reportBulk(node: Node): undefined {
-    const address = untyped._BinaryenFunctionAddVar(ref, i32);
-    node.dest = module.local.tee(address, node.dest, i32);
-    node.size = call("beforeBulk", module.local.get(address, i32), node.size);
+  let scratch: number | undefined;
+  /** Traps as the access would have, had the memory never been larger than it is in this run. */
+  function checked(address: Ref, reach: Ref): Ref {
+    scratch ??= untyped._BinaryenFunctionAddVar(ref, i32);
+    const end = module.i64.add(module.i64.extend_u(module.local.tee(scratch, address, i32)), reach);
+    const trap = module.if(
+      module.i64.gt_u(end, module.global.get(MEMORY_END, i64)),
+      module.unreachable(),
+    );
+    return module.block(null, [trap, module.local.get(scratch, i32)], i32);
+  }
+
+  function guard(node: Node, bytes: number, isStore: boolean): undefined {
+    node.ptr = checked(node.ptr, module.i64.const(BigInt((node.offset >>> 0) + bytes)));
+    if (isStore) node.ptr = call("beforeStore", node.ptr, number(node.offset), number(bytes));
+  }
+
+  function guardBulk(node: Node, ranges = ["dest"]): undefined {
+    const [size, ...starts] = ["size", ...ranges].map((operand) => {
+      const local = untyped._BinaryenFunctionAddVar(ref, i32);
+      node[operand] = module.local.tee(local, node[operand], i32);
+      return () => module.local.get(local, i32);
+    });
+    const checks = starts.map((start) =>
+      module.drop(checked(start(), module.i64.extend_u(size()))),
+    );
+    node.size = module.block(
+      null,
+      [module.drop(node.size), ...checks, call("beforeBulk", starts[0](), size())],
+      i32,
+    );
   }
 
   const always: Rewrites = {
     Loop(node) {
       node.body = before(node.body);
     },
-    Store(node) {
-      node.ptr = call("beforeStore", node.ptr, number(node.offset), number(node.bytes));
-    },
-    SIMDLoadStoreLane(node) {
-      if (node.store)
-        node.ptr = call("beforeStore", node.ptr, number(node.offset), number(WIDEST_STORE));
-    },
-    MemoryInit: reportBulk,
-    MemoryCopy: reportBulk,
-    MemoryFill: reportBulk,
-    MemoryGrow(node) {
-      node.delta = call("beforeGrow", node.delta, module.memory.size());
-    },
+    Load: (node) => guard(node, node.bytes, false),
+    Store: (node) => guard(node, node.bytes, true),
+    SIMDLoad: (node) => guard(node, 1, false),
+    SIMDLoadStoreLane: (node) => guard(node, laneBytes(node.op), node.store),
+    MemoryInit: (node) => guardBulk(node),
+    MemoryFill: (node) => guardBulk(node),
+    MemoryCopy: (node) => guardBulk(node, ["dest", "source"]),
+    MemorySize: () => pagesNow(module),
+    MemoryGrow: (node) =>
+      module.call(GROW, [call("beforeGrow", node.delta, pagesNow(module))], i32),
     // It would outlast the run.
     DataDrop: () => module.nop(),
   };
@@ -158,25 +185,4 @@ function instrumentFunction(
   };
   const wrapper = untyped.Function(ref);
   wrapper.body = before(walk(wrapper.body, nextBlock ? { ...always, ...branches } : always));
-}
-
-function exportGlobals(module: binaryen.Module): void {
-  const globals = Array.from({ length: module.getNumGlobals() }, (_, index) =>
-    binaryen.getGlobalInfo(module.getGlobalByIndex(index)),
-  ).filter(({ mutable }) => mutable);
-  const saved = (name: string) => `${RECORDER}.saved.${name}`;
-  for (const { name, type, init } of globals)
-    module.addGlobal(saved(name), type, true, module.copyExpression(init));
-  const copies = {
-    [SAVE_GLOBALS]: globals.map(({ name, type }) =>
-      module.global.set(saved(name), module.global.get(name, type)),
-    ),
-    [RESTORE_GLOBALS]: globals.map(({ name, type }) =>
-      module.global.set(name, module.global.get(saved(name), type)),
-    ),
-  };
-  for (const [name, body] of Object.entries(copies)) {
-    module.addFunction(name, none, none, [], module.block(null, body, none));
-    module.addFunctionExport(name, name);
-  }
 }

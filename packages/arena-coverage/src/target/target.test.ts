@@ -20,6 +20,12 @@ test("a target that loops, recurses, grows, fills or rejects is stopped, and the
     ["ok", "(v128.store32_lane 0 (i32.const 9216) (v128.const i32x4 1 1 1 1))"],
     ["ok", "(memory.init $bytes (i32.const 9216) (i32.const 0) (i32.const 2)) (data.drop $bytes)"],
     ["trap", "(i32.store (i32.const 70000) (i32.const 1))"],
+    ["trap", "(drop (i32.load offset=65533 (i32.const 0)))"],
+    ["trap", "(memory.copy (i32.const 9216) (i32.const 65535) (i32.const 2))"],
+    [
+      "ok",
+      "(drop (memory.grow (i32.const 1))) (if (i32.load (i32.const 70000)) (then (unreachable)))",
+    ],
     ["ok", "(call $reject) (unreachable)"],
   ];
   const isSoiled = [
@@ -43,7 +49,7 @@ test("a target that loops, recurses, grows, fills or rejects is stopped, and the
     expect([index, clean.equals(stepBytes(gym, []).observation)]).toEqual([index, true]);
   }
   // Only a trap is a crash.
-  expect(stepBytes(gym, []).info.totalCoverage.crashes).toBe(4);
+  expect(stepBytes(gym, []).info.totalCoverage.crashes).toBe(8);
 });
 
 test.each([

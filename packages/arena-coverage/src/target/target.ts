@@ -83,15 +83,14 @@ export class Target implements Run {
   readonly hashes: BigInt64Array;
   private readonly recorder: RecorderExports;
   private readonly dirtyPages: Uint16Array;
-  private readonly imports: WebAssembly.Imports;
-  private exports!: TargetExports;
-  private memory!: Uint8Array;
-  private inputAt = 0;
+  private readonly exports: TargetExports;
+  private memory: Uint8Array;
+  private readonly inputAt: number;
   /** The memory before any run, in pages. */
   private readonly pages: Uint8Array[];
 
   constructor(
-    private readonly module: WebAssembly.Module,
+    module: WebAssembly.Module,
     private readonly settings: TargetSettings,
   ) {
     recorderModule ??= new WebAssembly.Module(
@@ -112,13 +111,27 @@ export class Target implements Run {
       module,
       { probe: exports.probe, reject },
     ]);
-    this.imports = { ...Object.fromEntries(offered), [RECORDER]: exports };
+    const imports = { ...Object.fromEntries(offered), [RECORDER]: exports };
     try {
-      this.instantiate();
+      this.recorder.begin(Math.max(settings.probeBudget, MIN_START_BUDGET));
+      this.exports = new WebAssembly.Instance(module, imports).exports as unknown as TargetExports;
+      this.exports._initialize?.();
+      this.inputAt = this.exports.input_ptr();
     } catch (error) {
       const cause = this.recorder.isOverLimit() ? "it passes a limit" : messageOf(error);
       throw new InputError(`does not start: ${cause}`);
     }
+
+    this.memory = new Uint8Array(this.exports.memory.buffer);
+    const end = this.inputAt + settings.maxInputBytes;
+    if (!(this.inputAt >= 0 && end <= this.memory.length))
+      throw new InputError(
+        `input_ptr() must give the address of ${settings.maxInputBytes} bytes of its memory`,
+      );
+    this.memory.fill(0, this.inputAt, end);
+    this.exports[SAVE_GLOBALS]();
+    this.recorder.finish();
+    this.recorder.takeDirtyPages();
     const snapshot = this.memory.slice();
     this.pages = Array.from({ length: snapshot.length >> PAGE_SHIFT }, (_, page) =>
       snapshot.subarray(page << PAGE_SHIFT, (page + 1) << PAGE_SHIFT),
@@ -144,40 +157,14 @@ export class Target implements Run {
   }
 
   private restore(): void {
+    // Growing detaches the view.
+    if (this.memory.length === 0) this.memory = new Uint8Array(this.exports.memory.buffer);
     const { memory, pages, dirtyPages } = this;
-    const count = this.recorder.takeDirtyPages();
-    // Growing has detached our view. Memory cannot shrink, so only a new instance is as it was.
-    if (memory.length === 0) {
-      const [entries, hashes] = [this.entries.slice(0, this.length), this.hashes.slice()];
-      this.instantiate();
-      this.entries.set(entries);
-      this.hashes.set(hashes);
-      return;
-    }
-    for (let index = 0; index < count; index++) {
+    for (let index = this.recorder.takeDirtyPages() - 1; index >= 0; index--) {
       const page = dirtyPages[index];
       if (page < pages.length) memory.set(pages[page], page << PAGE_SHIFT);
+      else memory.fill(0, page << PAGE_SHIFT, (page + 1) << PAGE_SHIFT);
     }
     this.exports[RESTORE_GLOBALS]();
-  }
-
-  private instantiate(): void {
-    const { recorder, settings } = this;
-    recorder.begin(Math.max(settings.probeBudget, MIN_START_BUDGET));
-    const exports = new WebAssembly.Instance(this.module, this.imports)
-      .exports as unknown as TargetExports;
-    exports._initialize?.();
-    this.inputAt = exports.input_ptr();
-    this.memory = new Uint8Array(exports.memory.buffer);
-    const end = this.inputAt + settings.maxInputBytes;
-    if (!(this.inputAt >= 0 && end <= this.memory.length))
-      throw new Error(
-        `input_ptr() must give the address of ${settings.maxInputBytes} bytes of its memory`,
-      );
-    this.memory.fill(0, this.inputAt, end);
-    exports[SAVE_GLOBALS]();
-    this.exports = exports;
-    recorder.finish();
-    recorder.takeDirtyPages();
   }
 }

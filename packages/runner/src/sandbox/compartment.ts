@@ -1,4 +1,4 @@
-import { restoreFreeze } from "./gentle-freeze.ts";
+import { restoreObject } from "./gentle-lockdown.ts";
 import "ses";
 import { formatWithOptions } from "node:util";
 import { type AgentFactory, InputError } from "@redoubt/sim-core";
@@ -11,7 +11,7 @@ export interface Powers {
 
 /** Freezes every built-in object, so that agents can neither tamper with them nor signal through them. */
 export function freezeBuiltIns(): void {
-  restoreFreeze();
+  restoreObject();
   lockdown({
     // Keeps V8's stack traces, which tell authors the line of their error.
     errorTaming: "unsafe",

@@ -149,7 +149,8 @@ export class RemoteTeam implements ScoredTeam {
   private takeReply({ seats, packets }: Member, payload: Buffer): void {
     if (this.tick !== null) {
       packets?.actions.unpack(payload);
-      for (const seat of seats) this.checkActions(seat);
+      // The host of modules has checked each action as it was returned.
+      if (!this.isReusable) for (const seat of seats) this.checkActions(seat);
     }
     if (this.breach === null && this.waiting && --this.waiting.replies === 0)
       this.waiting.resolve();
