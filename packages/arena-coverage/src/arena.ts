@@ -11,6 +11,7 @@ export const coverage: Arena<View> = {
   rulesVersion: 1,
   metric: { figure: "transitions", title: "Distinct transitions", better: "higher" },
   otherMetrics: [{ figure: "paths", title: "Paths", better: "higher" }],
+  chunkEpisodes: 25,
   narrate: (recording) => narrate(recording as Recording),
   async load(document) {
     const { maxSteps, openHarness } = await loadScenario(document);

@@ -74,7 +74,7 @@ const limit = (name: keyof Limits, flag: string, describe: string) => ({
 export const confinedOptions = {
   workers: number("workers", "How many chunks to play at once", "all cores"),
   python: text("A Python environment for command bundles, mounted read-only"),
-  "cpu-seconds": limit("cpuSeconds", "cpu-seconds", "CPU time for a chunk of 100 episodes"),
+  "cpu-seconds": limit("cpuSeconds", "cpu-seconds", "CPU time for a chunk of episodes"),
   "tick-seconds": limit("tickSeconds", "tick-seconds", "CPU time for one tick of a chunk"),
   "startup-seconds": limit(
     "startupSeconds",

@@ -1,14 +1,10 @@
-import { type Bundle, bundleOf, checkRun, type Trial } from "@redoubt/runner";
+import { checkRun, type Trial } from "@redoubt/runner";
 import { InputError } from "@redoubt/sim-core";
 import type { Store, StoredBundle, StoredRun } from "@redoubt/store";
 import { runOf, runsByBundle } from "./boards.ts";
 import { drawFinal, stagesOf } from "./closing.ts";
 import { type Competition, isEntry, objectionTo } from "./competition.ts";
 import { type PlayOptions, playAndStore } from "./evaluation.ts";
-
-export function storedBundle(store: Store, { hash, name }: StoredBundle): Bundle {
-  return bundleOf(store.filesOf(hash), name);
-}
 
 export interface CompetitionOptions extends PlayOptions {
   retryFailed?: boolean;
@@ -48,7 +44,7 @@ export async function playFixture(
   { stage, entry, trials }: Fixture,
   options: CompetitionOptions,
 ): Promise<void> {
-  const bundle = storedBundle(store, entry);
+  const bundle = store.bundle(entry.hash);
   const limits = { ...stage.limits, ...options.limits };
   for (const trial of trials) {
     // A server on the same database may have played it meanwhile.

@@ -17,7 +17,6 @@ import {
   termsOf,
   termsOfStored,
 } from "./boards.ts";
-import { storedBundle } from "./competition-run.ts";
 import { type PlayOptions, playAndStore } from "./evaluation.ts";
 import { isScored } from "./ranking.ts";
 import { openTrial, type TrialChoice } from "./trial.ts";
@@ -37,7 +36,7 @@ export async function findBundle(
     ({ name, hash }) =>
       name === reference.normalize() || (reference.length >= 6 && hash.startsWith(reference)),
   );
-  if (found.length === 1) return storedBundle(store, found[0]);
+  if (found.length === 1) return store.bundle(found[0].hash);
   if (found.length > 1) {
     const hashes = found.map(({ hash }) => hash.slice(0, 8)).join(", ");
     throw new InputError(

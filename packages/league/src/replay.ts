@@ -1,5 +1,5 @@
 import { loadArena, Match } from "@redoubt/arenas";
-import { bundleOf, type RunOptions, recordEpisode } from "@redoubt/runner";
+import { type RunOptions, recordEpisode } from "@redoubt/runner";
 import { checkWholeNumber, InputError, type Seed, unknownName } from "@redoubt/sim-core";
 import type { Store, StoredTrial } from "@redoubt/store";
 import { runOf } from "./boards.ts";
@@ -45,8 +45,13 @@ export async function replayEpisode(
     return { run, episode, stored: store.figuresOf(run.id, episode) };
   });
   const match = await openStoredMatch(store, trial);
-  const bundle = bundleOf(store.filesOf(hash), "the stored bundle");
-  const { recording, figures } = await recordEpisode(bundle, { ...trial, match }, episode, options);
+  const bundle = store.bundle(hash);
+  const { agents, recording, figures } = await recordEpisode(
+    bundle,
+    { ...trial, match },
+    episode,
+    options,
+  );
 
   const metric = match.arena.metric.figure;
   const storedFigures = new Map(
@@ -64,7 +69,7 @@ export async function replayEpisode(
     seed: trial.seed,
     episode,
     episodes: trial.episodes,
-    agents: match.createBatch(1).spec.agents.map(({ name }) => name),
+    agents,
     score: figures[metric],
     storedScore: storedFigures.get(metric) as number,
     discrepancy:

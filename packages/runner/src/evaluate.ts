@@ -10,7 +10,7 @@ import type { CommandOptions } from "./sandbox/command-launch.ts";
 import { type Success, Tally } from "./tally.ts";
 
 /** Whatever the number of workers, since a module starts each chunk afresh. */
-export const CHUNK_EPISODES = 100;
+export const chunkEpisodesOf = ({ arena }: Match) => arena.chunkEpisodes ?? 100;
 export const MAX_EPISODES = 1_000_000;
 export const MAX_WORKERS = 256;
 
@@ -83,10 +83,11 @@ export function checkFit({ manifest }: Bundle, match: Match): void {
   invalidUnless(() => inField(MANIFEST, "wrappers", () => match.namedWrappers(manifest.wrappers)));
 }
 
-export function chunksOf({ seed, episodes }: Trial): Chunk[] {
-  return Array.from({ length: Math.ceil(episodes / CHUNK_EPISODES) }, (_, index) => {
-    const first = index * CHUNK_EPISODES;
-    return { seed, first, count: Math.min(CHUNK_EPISODES, episodes - first) };
+export function chunksOf({ match, seed, episodes }: Trial): Chunk[] {
+  const size = chunkEpisodesOf(match);
+  return Array.from({ length: Math.ceil(episodes / size) }, (_, index) => {
+    const first = index * size;
+    return { seed, first, count: Math.min(size, episodes - first) };
   });
 }
 
@@ -96,7 +97,10 @@ export function orderFor(
   { limits }: RunOptions,
 ): Order {
   checkFit(bundle, match);
-  const batch = match.createBatch(Math.min(CHUNK_EPISODES, episodes), bundle.manifest.wrappers);
+  const batch = match.createBatch(
+    Math.min(chunkEpisodesOf(match), episodes),
+    bundle.manifest.wrappers,
+  );
   return { bundle, match, batch, limits: { ...DEFAULT_LIMITS, ...limits } };
 }
 

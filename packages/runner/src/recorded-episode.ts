@@ -1,10 +1,11 @@
 import { rowsOf } from "@redoubt/sim-core";
 import type { Bundle } from "./bundle/bundle.ts";
 import { openCrew } from "./crew.ts";
-import { CHUNK_EPISODES, chunksOf, orderFor, type RunOptions, type Trial } from "./evaluate.ts";
+import { chunkEpisodesOf, chunksOf, orderFor, type RunOptions, type Trial } from "./evaluate.ts";
 import { SubmissionError } from "./failure.ts";
 
 export interface RecordedEpisode {
+  agents: string[];
   recording: object;
   figures: Record<string, number>;
 }
@@ -16,7 +17,7 @@ export async function recordEpisode(
   episode: number,
   options: RunOptions,
 ): Promise<RecordedEpisode> {
-  const chunk = chunksOf(trial)[Math.floor(episode / CHUNK_EPISODES)];
+  const chunk = chunksOf(trial)[Math.floor(episode / chunkEpisodesOf(trial.match))];
   const slot = episode - chunk.first;
   const order = orderFor(bundle, trial, options);
   const { batch } = order;
@@ -31,6 +32,7 @@ export async function recordEpisode(
   if ("failure" in played) throw new SubmissionError(played.failure.status, played.failure.message);
   const row = rowsOf(played.figures, chunk.count)[slot];
   return {
+    agents: batch.spec.agents.map(({ name }) => name),
     recording: recorder.finish(),
     figures: Object.fromEntries(batch.spec.figures.map((name, index) => [name, row[index]])),
   };

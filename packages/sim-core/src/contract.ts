@@ -190,6 +190,8 @@ export interface Arena<View = unknown, Red extends Opponent = Opponent> {
   readonly metric: Metric;
   /** Those that a leaderboard shows beside it, and ranks by on request. */
   readonly otherMetrics?: readonly Metric[];
+  /** How many episodes are played together, if not 100. Long episodes need fewer, to keep several cores busy. */
+  readonly chunkEpisodes?: number;
   /** Checks the scenario, and throws an `InputError` if it is wrong. */
   load(scenario: ScenarioDocument): Game<View, Red> | Promise<Game<View, Red>>;
   /** A recording as lines of text: the truth, or only what that agent saw. */

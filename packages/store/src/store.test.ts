@@ -53,7 +53,7 @@ test("a run keeps its bundle's bytes, and every episode's score and figures", ()
     resampledMeans: success.resampledMeans,
   });
   expect(store.scoresOf(run.id)).toEqual([-1, -3]);
-  expect(store.filesOf(bundle.hash)).toEqual(bundle.files);
+  expect(store.bundle(bundle.hash).files).toEqual(bundle.files);
   expect(openDatabase(path).prepare("SELECT figures FROM episodes").pluck().all()).toEqual([
     "[-1,7]",
     "[-3,7]",

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { Bundle, Files, Trial } from "@redoubt/runner";
+import { type Bundle, bundleOf, type Trial } from "@redoubt/runner";
 import { InputError, parseSeed, type ScenarioDocument, seedText } from "@redoubt/sim-core";
 import type { Database } from "better-sqlite3";
 import { saveBundle } from "./bundles.ts";
@@ -100,11 +100,15 @@ export class Store {
       .map((row) => ({ ...row, wrappers: JSON.parse(row.wrappers) }));
   }
 
-  filesOf(bundle: string): Files {
+  hasBundle(hash: string): boolean {
+    return this.db.prepare("SELECT 1 FROM bundles WHERE hash = ?").get(hash) !== undefined;
+  }
+
+  bundle(hash: string): Bundle {
     const select = this.db.prepare<[string], [string, Buffer]>(
       "SELECT path, bytes FROM bundle_files WHERE bundle = ?",
     );
-    return new Map(select.raw().all(bundle));
+    return bundleOf(new Map(select.raw().all(hash)), "the stored bundle");
   }
 
   /** Oldest first. */

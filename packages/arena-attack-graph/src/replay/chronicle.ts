@@ -29,7 +29,8 @@ export class Chronicle {
     const cached = knowledge.credentials.length;
     const profiles = this.profiles();
     const hadLocalAddress = knowledge.hasLocalAddress;
-    const defences = this.watchDefender();
+    const defences: string[] = [];
+    game.machines.journal = defences;
     game.step(...action);
 
     const terms = CAUSE_TITLES.flatMap((cause, index) => {
@@ -41,8 +42,7 @@ export class Chronicle {
     const outcome = turn.verdict === SUCCESS ? turn.shown?.outcome : undefined;
     const gains = [
       ...knowledge.credentials
-        .toArray()
-        .slice(cached)
+        .toArray(cached)
         .map((each) => `cached ${describeCredential(game, each)}`),
       ...this.profiles().flatMap((each) =>
         profiles.includes(each) ? [] : `learnt the profile ${each}`,
@@ -54,31 +54,13 @@ export class Chronicle {
     return this.write(title, {
       terms,
       gains,
-      defences: defences(),
+      defences,
       edges: this.newEdges(action[0]),
     });
   }
 
   private profiles(): string[] {
     return this.game.knowledge.users.toArray().map((user) => describeProfile(this.game, user));
-  }
-
-  /** Returns what tells the defender's deeds since now. */
-  private watchDefender(): () => string[] {
-    const { machines, network } = this.game;
-    const watched = Object.entries({
-      services: machines.services,
-      vulnerabilities: machines.vulnerabilities,
-      "inbound rules": machines.rules.inbound,
-      "outbound rules": machines.rules.outbound,
-    }).map(([what, now]) => ({ what, now, before: [...now] }));
-    return () =>
-      network.nodes.flatMap(({ name }, node) => [
-        ...(machines.reimagedAt[node] === machines.step ? [`the defender re-images ${name}`] : []),
-        ...watched.flatMap(({ what, now, before }) =>
-          now[node] === before[node] ? [] : `the ${what} of ${name} change`,
-        ),
-      ]);
   }
 
   private newEdges(kind: number): Edge[] {
@@ -120,11 +102,12 @@ export class Chronicle {
     const { knowledge, machines, network } = this.game;
     const nodes: NodeState[] = [];
     const news: string[] = [];
-    const touched = new Set(machines.changed);
-    for (const [place, node] of knowledge.nodes.toArray().entries()) {
+    const touched = new Set([...knowledge.nodes.toArray(this.states.length), ...machines.changed]);
+    for (const node of touched) {
+      if (!knowledge.nodes.has(node)) continue;
+      const place = knowledge.nodes.placeOf(node);
       const before: NodeState | undefined = this.states[place];
       const isRunning = machines.isRunning(node);
-      if (before?.isRunning === isRunning && !touched.has(node)) continue;
       const { name, value } = network.nodes[node];
       const privilege = machines.privileges[node];
       const properties = network.names.properties.filter((_, property) =>

@@ -1,4 +1,11 @@
-import { InputError, inField, NO_OPPONENT, type Opponent, type Random } from "@redoubt/sim-core";
+import {
+  Geometric,
+  InputError,
+  inField,
+  NO_OPPONENT,
+  type Opponent,
+  type Random,
+} from "@redoubt/sim-core";
 import type { Network } from "../scenario/network.ts";
 import type { DefenderData } from "../scenario/schema.ts";
 import { COMMON_PORTS } from "../scenario/vocabularies.ts";
@@ -11,6 +18,8 @@ export interface Defender extends Opponent {
   /** Called once for each episode. What it returns is called after each of the attacker's actions. */
   create?(machines: Machines, random: Random): (step: number) => void;
 }
+
+const DIRECTIONS = ["inbound", "outbound"] as const;
 
 type Kind = DefenderData["kind"];
 
@@ -61,6 +70,8 @@ function scanAndReimage({
 
 function randomEvents({ probability = 0.1 }: DefenderData, network: Network): Defender["create"] {
   const commonPorts = COMMON_PORTS.map((port) => network.names.ports.indexOf(port));
+  const gaps = new Geometric(1 - probability);
+  const count = network.nodes.length;
   return (machines, random) => {
     const { vulnerabilities, services, rules } = machines;
     const withoutOne = <Item>(items: readonly Item[]) =>
@@ -82,22 +93,28 @@ function randomEvents({ probability = 0.1 }: DefenderData, network: Network): De
         if (lacking.length > 0) machines.setVulnerabilities(node, [...own, random.pick(lacking)]);
       },
       function deleteRule(node: number) {
-        const lists = [rules.inbound, rules.outbound].filter((byNode) => byNode[node].length > 0);
-        if (lists.length === 0) return;
-        const byNode = random.pick(lists);
-        byNode[node] = withoutOne(byNode[node]);
+        const directions = DIRECTIONS.filter((direction) => rules[direction][node].length > 0);
+        if (directions.length === 0) return;
+        const direction = random.pick(directions);
+        machines.setRules(node, direction, withoutOne(rules[direction][node]));
       },
       function allowPort(node: number) {
         const port = random.pick(commonPorts);
-        const byNode = random.chance(0.5) ? rules.inbound : rules.outbound;
-        if (!byNode[node].some((rule) => rule.port === port && rule.isAllowed))
-          byNode[node] = [...byNode[node], { port, isAllowed: true }];
+        const direction = random.pick(DIRECTIONS);
+        const before = rules[direction][node];
+        if (!before.some((rule) => rule.port === port && rule.isAllowed))
+          machines.setRules(node, direction, [...before, { port, isAllowed: true }]);
       },
     ];
     return () => {
+      // Skips straight to each node that is affected.
       for (const pass of passes)
-        for (let node = 0; node < network.nodes.length; node++)
-          if (random.chance(probability)) pass(node);
+        for (
+          let node = gaps.draw(random, count);
+          node < count;
+          node += 1 + gaps.draw(random, count)
+        )
+          pass(node);
     };
   };
 }

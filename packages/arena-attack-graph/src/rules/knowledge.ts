@@ -37,8 +37,8 @@ export class Findings {
     return count;
   }
 
-  toArray(): number[] {
-    return Array.from(this.items.subarray(0, this.length));
+  toArray(first = 0): number[] {
+    return Array.from(this.items.subarray(first, this.length));
   }
 }
 

@@ -28,6 +28,8 @@ export class Machines {
   readonly reimagedAt: Int32Array;
   /** The nodes of which something has changed since the observer last emptied this. */
   readonly changed: number[] = [];
+  /** While a replay is being recorded: what the defender has done, in words. */
+  journal: string[] | null = null;
   // The lists start as the scenario's own, so each is replaced and never altered.
   readonly services: (readonly Service[])[] = [];
   readonly vulnerabilities: (readonly Vulnerability[])[] = [];
@@ -96,6 +98,7 @@ export class Machines {
     this.privileges[node] = 0;
     this.reimagedAt[node] = this.step;
     this.reimagings++;
+    this.note("re-images", node);
     this.down.add(node);
     this.changed.push(node);
     this.isAvailabilityStale = true;
@@ -105,9 +108,17 @@ export class Machines {
   setRule(node: number, direction: Direction, port: number, isAllowed: boolean): void {
     const rules = this.rules[direction][node];
     const rule = { port, isAllowed };
-    this.rules[direction][node] = rules.some((old) => old.port === port)
-      ? rules.map((old) => (old.port === port ? rule : old))
-      : [...rules, rule];
+    const isNamed = rules.some((old) => old.port === port);
+    this.setRules(
+      node,
+      direction,
+      isNamed ? rules.map((old) => (old.port === port ? rule : old)) : [...rules, rule],
+    );
+  }
+
+  setRules(node: number, direction: Direction, rules: readonly Rule[]): void {
+    this.rules[direction][node] = rules;
+    this.note("changes the firewall of", node);
   }
 
   /** Starts or stops the service on that port. Does nothing to a node that is down. */
@@ -118,11 +129,13 @@ export class Machines {
     this.services[node] = this.services[node].map((service) =>
       isAffected(service) ? { ...service, isRunning } : service,
     );
+    this.note(isRunning ? "starts a service of" : "stops a service of", node);
     this.isAvailabilityStale = true;
   }
 
   setVulnerabilities(node: number, vulnerabilities: readonly Vulnerability[]): void {
     this.vulnerabilities[node] = vulnerabilities;
+    this.note("changes the vulnerabilities of", node);
     this.changed.push(node);
   }
 
@@ -132,11 +145,16 @@ export class Machines {
       for (const node of this.down) {
         if (this.step < this.reimagedAt[node] + REIMAGING_STEPS) continue;
         this.down.delete(node);
+        this.changed.push(node);
         this.isAvailabilityStale = true;
       }
     }
     if (this.isAvailabilityStale) this.availability = this.measureAvailability();
     this.isAvailabilityStale = false;
+  }
+
+  private note(deed: string, node: number): void {
+    this.journal?.push(`the defender ${deed} ${this.network.nodes[node].name}`);
   }
 
   private measureAvailability(): number {

@@ -7,7 +7,7 @@ import {
   type Terms,
   trialsOf,
 } from "@redoubt/league";
-import { bundleOf, zipBundle } from "@redoubt/runner";
+import { zipBundle } from "@redoubt/runner";
 import { InputError } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
 import { catalogueOf, type Source } from "../catalogue.ts";
@@ -23,8 +23,7 @@ export async function openQueries({ db, competitions: documents, play }: Setting
     runs: (terms: Terms, bundle: string) => reportRuns(store, terms, bundle),
     comparison: (terms: Terms, pair: Parameters<typeof compare>[1]) => compare(store, pair, terms),
     metrics: (training: string) => store.trainings.metricsOf(training),
-    zip: (bundle: string): Promise<Uint8Array> =>
-      zipBundle(bundleOf(store.filesOf(bundle), bundle)),
+    zip: (bundle: string): Promise<Uint8Array> => zipBundle(store.bundle(bundle)),
 
     /** As JSON text, which is quicker to pass between threads than its objects. */
     async replay(board: string, bundle: string, opponent: number, episode: EpisodeChoice) {

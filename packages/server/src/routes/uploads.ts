@@ -111,8 +111,7 @@ export function uploadRoutes(app: FastifyInstance, context: Context): void {
     const { bundle } = request.params;
     if (!access.mayRead(visitor, bundle))
       throw forbid(visitor, "only its own team can read a bundle");
-    if (!store.bundles().some(({ hash }) => hash === bundle))
-      throw new Refusal(404, "there is no such bundle");
+    if (!store.hasBundle(bundle)) throw new Refusal(404, "there is no such bundle");
     return reply.type("application/zip").send(Buffer.from(await reads.ask("zip", bundle)));
   });
 }
