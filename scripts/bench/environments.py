@@ -1,4 +1,4 @@
-"""One measurement of the Python client, with every defender restoring its slots in turn."""
+"""One measurement of the Python client. Prints steps a second."""
 
 import sys
 import time
@@ -7,18 +7,36 @@ import numpy as np
 
 import redoubt
 
-size, rounds = map(int, sys.argv[1:])
-env = redoubt.ParallelEnv() if size == 1 else redoubt.Batch(size)
-agents = env.possible_agents if size == 1 else env.agents
-restores = {agent: [host["restore"] for host in env.layout(agent)["hosts"]] for agent in agents}
+TICKS = 498
+scenario = sys.argv[1]
+size, rounds = map(int, sys.argv[2:])
+
+if scenario == "cage4":
+    env = redoubt.ParallelEnv() if size == 1 else redoubt.Batch(size)
+    agents = env.possible_agents if size == 1 else env.agents
+    restores = {agent: [host["restore"] for host in env.layout(agent)["hosts"]] for agent in agents}
+
+    def actions(tick):
+        """Every defender restores its slots in turn."""
+        chosen = {agent: menu[tick // 5 % len(menu)] for agent, menu in restores.items()}
+        return chosen if size == 1 else {a: np.full(size, action) for a, action in chosen.items()}
+
+else:
+    env = redoubt.Env(scenario) if size == 1 else redoubt.Batch(size, scenario)
+    # Inputs that enter the toy's loop, or the first node's local vulnerabilities in turn.
+    is_toy = scenario.startswith("Fuzz")
+    rows = [
+        [42, tick % 64] + [0] * 6 if is_toy else [0, 0, 0, tick % 5, 0] for tick in range(TICKS)
+    ]
+
+    def actions(tick):
+        return rows[tick] if size == 1 else {env.agents[0]: np.tile(rows[tick], (size, 1))}
+
 
 started = time.perf_counter()
 for _ in range(rounds):
     env.reset()
-    for tick in range(498):
-        chosen = {agent: menu[tick // 5 % len(menu)] for agent, menu in restores.items()}
-        env.step(
-            chosen if size == 1 else {a: np.full(size, action) for a, action in chosen.items()}
-        )
-print(size * rounds * 498 / (time.perf_counter() - started))
+    for tick in range(TICKS):
+        env.step(actions(tick))
+print(size * rounds * TICKS / (time.perf_counter() - started))
 env.close()

@@ -1,4 +1,4 @@
-// Builds the benchmarks, which are TypeScript, and runs those whose names hold the argument.
+// Builds the benchmarks, which are TypeScript, and runs those whose names match the argument.
 import { execFileSync } from "node:child_process";
 import { build } from "esbuild";
 import { bundling } from "../bundling.js";
