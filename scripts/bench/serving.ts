@@ -1,11 +1,11 @@
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
 import type { PublicBoard } from "@redoubt/server/api";
 import autocannon from "autocannon";
+import getPort from "get-port";
 import { largeStore } from "./large-store.ts";
 import { command, folder, start, whole } from "./measuring.ts";
 
@@ -62,20 +62,12 @@ export async function leaderboardApi(isScoring: boolean): Promise<string> {
   }
 }
 
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return port;
-}
-
 /** Each worker plays one chunk at a time. */
 export async function workerScaling(): Promise<string> {
   if (spawnSync("redis-server", ["--version"]).status !== 0) return "skipped: needs redis-server";
   const cup = { scenarios: ["cage4"], red: ["finite-state"], episodes: 800, seed: 0 };
   writeFileSync(join(folder, "slow.json"), JSON.stringify(cup));
-  const port = await freePort();
+  const port = await getPort({ host: "127.0.0.1" });
   const url = `redis://127.0.0.1:${port}`;
   const redis = spawn("redis-server", ["--port", `${port}`, "--bind", "127.0.0.1", "--save", ""], {
     cwd: folder,

@@ -52,7 +52,7 @@ export function parseWords([first, ...words]: readonly string[]): NamedAction {
   return { kind, ...given, local_ip: isLocalAddress };
 }
 
-export function spell(action: NamedAction): string {
+function spell(action: NamedAction): string {
   const names = WORDS[action.kind].flatMap((key) => action[key] ?? []).map(quoted);
   return [action.kind, ...names, ...(action.local_ip ? [FROM_LOCAL_ADDRESS] : [])].join(" ");
 }

@@ -147,5 +147,3 @@ export function createBlue(
     },
   };
 }
-
-export type BlueTeam = ReturnType<typeof createBlue>;

@@ -197,5 +197,3 @@ export function createFootholds(network: Network, { changeRate }: Ledger) {
     },
   };
 }
-
-export type Footholds = ReturnType<typeof createFootholds>;

@@ -1,4 +1,4 @@
-export { type BlueAction, type BlueKind, RedAction } from "./actions.ts";
+export { RedAction } from "./actions.ts";
 export { enterprise } from "./arena.ts";
 export type { ActionLayout, HostLayout, Layout } from "./layout.ts";
 export { Signal } from "./signals.ts";

@@ -39,5 +39,3 @@ export function createSensors(network: Network, { count }: Ledger) {
     },
   };
 }
-
-export type Sensors = ReturnType<typeof createSensors>;

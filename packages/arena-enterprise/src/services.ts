@@ -66,5 +66,3 @@ export function createServices({
     },
   };
 }
-
-export type Services = ReturnType<typeof createServices>;

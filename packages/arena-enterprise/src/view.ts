@@ -4,7 +4,7 @@ import { Signal } from "./signals.ts";
 
 export const MESSAGE_BITS = 8;
 /** In progress, succeeded, failed. */
-export const OUTCOME_BITS = 3;
+const OUTCOME_BITS = 3;
 
 /** A zone's index, or null for the place of a zone in a padded layout. */
 export type ZonePlace = number | null;

@@ -16,7 +16,7 @@ import {
 } from "@redoubt/sim-core";
 import { loadArena, type RegisteredArena } from "./registry.ts";
 
-export const MAX_BATCH_SIZE = 16_384;
+const MAX_BATCH_SIZE = 16_384;
 
 /** The name of the process warning for a scenario that loads, but is unlikely to be what was meant. */
 export const SCENARIO_WARNING = "ScenarioWarning";

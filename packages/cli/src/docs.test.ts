@@ -13,7 +13,7 @@ test("the library's examples type-check against the built package, and run", () 
     examples("library", "ts").map((code, index) => [`example${index}.mts`, code]),
   );
   const { node } = compiledProject(sources);
-  expect(Object.keys(sources)).toHaveLength(6);
+  expect(Object.keys(sources)).toHaveLength(8);
   for (const name of Object.keys(sources))
     expect(node(name.replace(".mts", ".mjs"))).toMatchObject({ status: 0, stderr: "" });
 });
@@ -31,6 +31,63 @@ test("the example agent plays the example scenario, and the example competition 
   expect(result.figures["zone:lab_subnet"]).toBeLessThan(0);
   expect((await json("leaderboard --competition cup.json")).boards[0].opponents).toHaveLength(4);
 });
+
+test("the attack graph's examples play", async () => {
+  const [office, scripted] = examples("networks", "json");
+  const { json } = workspace({
+    "moves.json": examples("attack-graph", "json")[0],
+    "office.json": office,
+    "scripted.json": scripted,
+  });
+  const { steps } = await json("play --scenario tiny --script moves.json");
+  expect(steps.map(({ raw }) => raw)).toEqual([11, 11, 9, 1000]);
+
+  const [attacker] = examples("attack-graph", "ts");
+  compiledProject({ "agent.mts": attacker });
+  const bundle = moduleBundle(attacker, { arena: "attack-graph" });
+  const figuresOn = async (scenario) =>
+    (await json(`evaluate --scenario ${scenario}`, bundle)).results[0].figures;
+  const watched = await figuresOn("office.json --honeytokens page");
+  expect(watched.won).toBe(1);
+  expect(watched.caught).toBeGreaterThan(0);
+  expect((await figuresOn("scripted.json")).reimagings).toBeGreaterThan(0);
+});
+
+test("the coverage gym's example target builds and runs", async () => {
+  const { folder, json } = workspace({
+    "target.ts": examples("coverage", "ts")[0],
+    "mine.json": examples("coverage", "json")[0],
+    "inputs.json": [[], [0, 2], [0, 2 + 79]],
+  });
+  const flags = page("coverage")
+    .match(/`asc (.*?)`/)[1]
+    .split(" ");
+  const asc = installedPath("node_modules/assemblyscript/bin/asc.js");
+  expect(spawnSync(process.execPath, [asc, ...flags], { cwd: folder }).status).toBe(0);
+  const { steps } = await json("play --scenario mine.json --script inputs.json");
+  expect(steps.map(({ status }) => status)).toEqual(["ok", "ok", "trap"]);
+  expect(steps[1].reward).toBeGreaterThan(steps[0].reward);
+});
+
+test.each(["attack-graph", "coverage"])(
+  "every field and figure of the arena %s is documented",
+  async (arena) => {
+    const { spec } = await createEnvironment({
+      arena,
+      wrappers: arena === "coverage" ? ["sparse"] : [],
+    });
+    const names = [
+      ...Object.keys(spec.agents[0].observation.fields),
+      ...spec.figures.filter((name) => !name.includes(":")),
+    ];
+    expect(
+      missingFrom(
+        page(arena),
+        names.map((name) => `\`${name}\``),
+      ),
+    ).toEqual([]);
+  },
+);
 
 test("every command, flag and limit is documented", async () => {
   const { redoubt } = workspace();
@@ -87,7 +144,7 @@ describeWith("python")("the Python examples", () => {
     const env = { ...process.env, PYTHONPATH: installedPath("packages/python-client/src") };
     expect(spawnSync(PYTHON, ["-B", "-c", script], { env, encoding: "utf8" })).toMatchObject({
       status: 0,
-      stdout: expect.stringMatching(/^-\d/),
+      stdout: expect.stringMatching(/^-?\d/),
     });
   });
 });

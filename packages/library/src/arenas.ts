@@ -1,7 +1,12 @@
 import type * as attackGraph from "@redoubt/arena-attack-graph";
 import type * as coverage from "@redoubt/arena-coverage";
 import type * as enterprise from "@redoubt/arena-enterprise";
-import type { Agent as AnyAgent, AgentContext as AnyContext } from "@redoubt/sim-core";
+import type {
+  Agent as AnyAgent,
+  AgentContext as AnyContext,
+  ScenarioReference,
+  Wrapper,
+} from "@redoubt/sim-core";
 
 /** Each arena's own types. */
 export interface Arenas {
@@ -40,3 +45,16 @@ export type Agent<Name extends ArenaName = "enterprise"> = AnyAgent<
   Arenas[Name]["observation"],
   Arenas[Name]["action"]
 >;
+
+export interface GameOptions<Name extends ArenaName = "enterprise"> {
+  /** Gives the result that arena's types, and chooses its default scenario. */
+  arena?: Name;
+  /** A shipped name, a path, or a scenario as an object. By default `cage4`. */
+  scenario?: ScenarioReference;
+  /** The opponent: a red strategy or a defender, by name or of your own. By default the scenario's. */
+  red?: string | Arenas[Name]["opponent"];
+  /** Another name for `red`. */
+  defender?: string | Arenas[Name]["opponent"];
+  /** Names of shipped wrappers, and wrappers of your own. */
+  wrappers?: readonly (string | Wrapper<Arenas[Name]["view"]>)[];
+}

@@ -35,8 +35,8 @@ describe.each([
 
 /** Never edit a line here. If the trace changes, raise the arena's rules version and add a line. */
 const GOLDEN_TRACES = {
-  "attack-graph 1": "A",
-  "coverage 1": "B",
+  "attack-graph 1": "8dc246defe0a678a8fcc862f5fe7eb0617193a1c3550c5405b6833ad2e7097cf",
+  "coverage 1": "953e227fe84b7ba8765e32d87f8f40c182b3023c7869e76a33817c4825732d4f",
   "enterprise 1": "d1ca785b381a7a1aa3832897bf46ab0552a85a193c915330e91afa3b2139aa60",
 };
 

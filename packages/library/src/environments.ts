@@ -1,48 +1,9 @@
 import type { CoverageGym } from "@redoubt/arena-coverage";
-import { defaultScenarioOf, Match } from "@redoubt/arenas";
-import {
-  type Batch,
-  Environment,
-  fieldError,
-  readScenario,
-  type ScenarioDocument,
-  type ScenarioReference,
-  type Seed,
-  type Wrapper,
-} from "@redoubt/sim-core";
-import type { ArenaName, Arenas } from "./arenas.ts";
-
-export interface GameOptions<Name extends ArenaName = "enterprise"> {
-  /** Gives the result that arena's types, and chooses its default scenario. */
-  arena?: Name;
-  /** A shipped name, a path, or a scenario as an object. By default `cage4`. */
-  scenario?: ScenarioReference;
-  /** The opponent: a red strategy or a defender, by name or of your own. By default the scenario's. */
-  red?: string | Arenas[Name]["opponent"];
-  /** Another name for `red`. */
-  defender?: string | Arenas[Name]["opponent"];
-  /** Names of shipped wrappers, and wrappers of your own. */
-  wrappers?: readonly (string | Wrapper<Arenas[Name]["view"]>)[];
-}
+import { type Batch, Environment, type ScenarioReference, type Seed } from "@redoubt/sim-core";
+import type { ArenaName, Arenas, GameOptions } from "./arenas.ts";
+import { openMatch, scenarioOf } from "./open-match.ts";
 
 type BatchOf<Name extends ArenaName> = Batch<Arenas[Name]["layout"], Arenas[Name]["observation"]>;
-
-function scenarioOf({
-  arena,
-  scenario,
-}: {
-  arena?: ArenaName;
-  scenario?: ScenarioReference;
-}): ScenarioDocument {
-  const document = readScenario(scenario ?? defaultScenarioOf(arena));
-  if (arena !== undefined && document.arena !== arena)
-    throw fieldError(document.source, "arena", `is "${document.arena}", not "${arena}"`);
-  return document;
-}
-
-export function openMatch<Name extends ArenaName>(options: GameOptions<Name>): Promise<Match> {
-  return Match.open(scenarioOf(options), options.red ?? options.defender);
-}
 
 /** `size` slots that step together. Reset each slot to start an episode in it. */
 export async function createBatch<Name extends ArenaName = "enterprise">(

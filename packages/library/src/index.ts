@@ -35,8 +35,8 @@ export {
   type Seed,
   type TimeStep,
 } from "@redoubt/sim-core";
-export type { Agent, AgentContext, ArenaName, Arenas } from "./arenas.ts";
-export { createBatch, createEnvironment, createGym, type GameOptions } from "./environments.ts";
+export type { Agent, AgentContext, ArenaName, Arenas, GameOptions } from "./arenas.ts";
+export { createBatch, createEnvironment, createGym } from "./environments.ts";
 export { type Played, type PlayOptions, play } from "./play.ts";
 
 export type Wrapper = AnyWrapper<View>;

@@ -8,8 +8,8 @@ import {
   type Seed,
   type Team,
 } from "@redoubt/sim-core";
-import type { Agent, AgentContext, ArenaName } from "./arenas.ts";
-import { type GameOptions, openMatch } from "./environments.ts";
+import type { Agent, AgentContext, ArenaName, GameOptions } from "./arenas.ts";
+import { openMatch } from "./open-match.ts";
 
 export interface PlayOptions<Name extends ArenaName = "enterprise"> extends GameOptions<Name> {
   /** 100 by default. */

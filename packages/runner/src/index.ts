@@ -1,6 +1,6 @@
 export * from "./bundle/bundle.ts";
-export { type Files, MAX_BUNDLE_BYTES } from "./bundle/files.ts";
-export { MANIFEST, type Manifest } from "./bundle/manifest.ts";
+export { MAX_BUNDLE_BYTES } from "./bundle/files.ts";
+export { MANIFEST } from "./bundle/manifest.ts";
 export { type Crew, type Farm, type Order, openCrew, type Played } from "./crew.ts";
 export * from "./evaluate.ts";
 export * from "./failure.ts";

@@ -1,1 +1,1 @@
-export { type Server, startServer } from "./server.ts";
+export { startServer } from "./server.ts";

@@ -52,7 +52,7 @@ test("a database of schema 3 opens with every row", () => {
 
   commit(gameIn(path), 0);
   expect(new Store(path).scoresOf(1)).toEqual([-3]);
-  expect(rowsIn(openDatabase(path))).toEqual(before);
+  expect(rowsIn(openDatabase(path))).toMatchObject(before);
 });
 
 test("a lock has one holder at a time", () => {

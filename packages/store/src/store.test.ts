@@ -90,7 +90,10 @@ test("runs share a trial only if scenario, rules version, red, seed and episodes
   const trials = [
     trial,
     { ...trial, match: await Match.open(readScenario("more-phishing")) },
-    { ...trial, match: { ...match, arena: { ...match.arena, rulesVersion: 99 } } },
+    {
+      ...trial,
+      match: Object.create(match, { arena: { value: { ...match.arena, rulesVersion: 99 } } }),
+    },
     { ...trial, match: match.against("random") },
     { ...trial, seed: "00" },
     { ...trial, episodes: 3 },

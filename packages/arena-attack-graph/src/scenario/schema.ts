@@ -2,7 +2,7 @@ import { keyedBy, odds, oneOf, seedSchema, strictObject, wholeNumber } from "@re
 import { type Static, type TProperties, type TSchema, Type } from "@sinclair/typebox";
 import { PRICE_NAMES } from "../rules/prices.ts";
 
-export const MAX_NODES = 5000;
+const MAX_NODES = 5000;
 const MAX_NAMES = 500;
 
 const partial = <Properties extends TProperties>(properties: Properties) =>
@@ -154,7 +154,6 @@ export type Scenario = Static<typeof scenarioSchema>;
 export type NetworkData = Static<typeof network>;
 export type NodeData = Static<typeof node>;
 export type VulnerabilityData = Static<typeof vulnerability>;
-export type AlternativeData = Static<typeof alternative>;
 export type OutcomeData = Static<typeof outcome>;
 export type GeneratorData = Required<Static<typeof generator>>;
 export type DefenderData = Static<typeof defender>;

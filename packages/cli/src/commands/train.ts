@@ -105,7 +105,10 @@ export const train = command(
       honeytokens: gameOptions.honeytokens,
       resume: { type: "boolean", describe: "Go on from the folder's checkpoint" },
       ...force,
-      backend: { ...text("TensorFlow's backend", "native if it loads"), choices: BACKENDS },
+      backend: {
+        ...text("TensorFlow's backend", "for PPO, native if it loads"),
+        choices: BACKENDS,
+      },
       workers: number("workers", "How many threads", "all cores"),
       ...db,
       ...json,

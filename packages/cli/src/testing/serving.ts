@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { createServer } from "node:net";
 import { bundleOf, zipBundle } from "@redoubt/runner";
 import { SHORT_GAME } from "@redoubt/runner/testing/bundles";
+import getPort from "get-port";
 import { until, workspace } from "./redoubt.ts";
 
 const started = [];
@@ -82,13 +82,7 @@ export function zipOf(code, manifest = {}, more = {}) {
   return zipBundle(bundleOf(new Map(bytes), "test"));
 }
 
-export async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await new Promise((resolve) => probe.close(resolve));
-  return port;
-}
+export const freePort = () => getPort({ host: "127.0.0.1" });
 
 export async function startRedis(cwd) {
   const port = await freePort();

@@ -1,6 +1,6 @@
 import { printable } from "@redoubt/league/wording";
 
-export const MAX_EXCERPT_LENGTH = 256;
+const MAX_EXCERPT_LENGTH = 256;
 const SECRET_KEY = /pass|secret|token/i;
 
 const base64 = (text: string) => Buffer.from(text).toString("base64");

@@ -23,11 +23,7 @@ afterAll(async () => {
   for (const folder of folders) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 });
 
-export async function freePorts(count) {
-  const ports = new Set();
-  while (ports.size < count) ports.add(await freePort());
-  return [...ports];
-}
+export const freePorts = (count) => Promise.all(Array.from({ length: count }, freePort));
 
 function accepts(port) {
   const socket = connect(port, "127.0.0.1");

@@ -36,7 +36,7 @@ export async function check(services, { host, game, files } = {}) {
 }
 
 /** The reason if it is down, and otherwise the owner or "unowned". */
-export const outcomeOf = ({ reason, owner }) => reason ?? owner ?? "unowned";
+const outcomeOf = ({ reason, owner }) => reason ?? owner ?? "unowned";
 
 /** `cases` gives each id its settings and the outcome that they must have. */
 export async function expectOutcomes(shared, cases, options) {

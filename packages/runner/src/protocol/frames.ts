@@ -37,7 +37,7 @@ export interface FailureReport {
   isOutOfMemory?: boolean;
 }
 
-export function totalBytes(parts: readonly ArrayBufferView[]): number {
+function totalBytes(parts: readonly ArrayBufferView[]): number {
   return parts.reduce((sum, part) => sum + part.byteLength, 0);
 }
 

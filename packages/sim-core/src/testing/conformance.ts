@@ -21,7 +21,7 @@ export function figuresOf(batch, slot = 0) {
 const rowOf = (values, batch, slot) => rowsOf(values, batch.size)[slot];
 
 /** Everything that the contract shows of one slot, as text. */
-export function snapshotOf(batch, slot) {
+function snapshotOf(batch, slot) {
   const agents = batch.agents.map(({ observations, masks }, agent) => [
     Buffer.from(rowOf(observations, batch, slot).slice().buffer).toString("hex"),
     Buffer.from(rowOf(masks, batch, slot)).toString("hex"),

@@ -1,5 +1,4 @@
 import {
-  type Backend,
   configureNativeBackend,
   Model,
   type NeuralPolicy,
@@ -32,10 +31,7 @@ interface DeepLearner extends QLearner {
 }
 
 /** The mean Huber loss of the chosen outputs, and its derivative by each output. */
-export function huberLoss(
-  outputs: Float32Array,
-  targets: readonly { cell: number; value: number }[],
-) {
+function huberLoss(outputs: Float32Array, targets: readonly { cell: number; value: number }[]) {
   const gradient = new Float32Array(outputs.length);
   let loss = 0;
   for (const { cell, value } of targets) {
@@ -98,12 +94,6 @@ class NetworkStudent implements Student {
   }
 }
 
-async function chooseBackend(wanted?: Backend): Promise<Backend> {
-  configureNativeBackend();
-  const start = (backend: Backend) => useBackend(backend).then(() => backend);
-  return wanted ? start(wanted) : start("native").catch(() => start("wasm"));
-}
-
 export const deepQ: QAlgorithm<DeepLearner> = {
   title: "Deep Q",
   firstLearner({ recipe }, encoder) {
@@ -122,7 +112,10 @@ export const deepQ: QAlgorithm<DeepLearner> = {
     };
   },
   async open({ recipe }, matches, resources) {
-    const backend = await chooseBackend(resources.backend);
+    // Its steps are so small that calling the native backend costs more than it saves.
+    const { backend = "wasm" } = resources;
+    configureNativeBackend();
+    await useBackend(backend);
     const courses = openCourses(matches, recipe);
     const copiesAfter = (updates: number) =>
       Math.floor((updates * recipe.episodesPerUpdate) / recipe.targetEvery);

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Loading } from "../live.tsx";
 
-export const sentence = (text: string) => `${text[0].toUpperCase()}${text.slice(1)}.`;
+const sentence = (text: string) => `${text[0].toUpperCase()}${text.slice(1)}.`;
 
 interface HeadingProps {
   title: string;
