@@ -11,12 +11,14 @@ export function lengthOf({ shape }: ArraySpec): number {
 
 /** Lays fields end to end. */
 export function packFields(parts: readonly ({ name: string } & Omit<Field, "offset">)[]) {
-  const fields: Record<string, Field> = {};
   let offset = 0;
-  for (const { name, ...field } of parts) {
-    fields[name] = { offset, ...field };
-    offset += field.length;
-  }
+  // Adding a score of keys one by one would turn the object into a hash table, which is slow to read.
+  const fields: Record<string, Field> = Object.fromEntries(
+    parts.map(({ name, ...field }) => {
+      offset += field.length;
+      return [name, { offset: offset - field.length, ...field }];
+    }),
+  );
   return { shape: [offset], fields };
 }
 

@@ -44,7 +44,7 @@ export function AttackGraphReplay({ recording, heading }: ArenaViewerProps<Recor
           <Graph recording={recording} step={step} />
           <GraphLegend />
         </section>
-        <Card title={step === 0 ? "At the start" : `This step: ${signed(reward)}`}>
+        <Card title={step === 0 ? "At the start" : `Step ${step}: reward ${signed(reward)}`}>
           {step > 0 && (
             <p>
               <code>{action}</code>
