@@ -4,7 +4,7 @@ import { type Decisions, MASKED } from "../decisions.ts";
 import { type Encoder, growing, type Perception } from "./encoder.ts";
 
 /**
- * One row for each owned node. Its choices are CyberBattleSim's abstract actions: a local
+ * A row for each owned node. Its choices are CyberBattleSim's abstract actions: a local
  * vulnerability, a remote one, or a port. No size of the network is built in.
  */
 export function perNodeEncoder({ agents }: EnvironmentSpec): Encoder {
@@ -24,6 +24,10 @@ export function perNodeEncoder({ agents }: EnvironmentSpec): Encoder {
   };
 }
 
+/** So that a step costs the same on any network: the newest nodes, and the others in turn. */
+const NEWEST_ROWS = 8;
+const OLDER_ROWS = 8;
+
 /** Capped, so that a larger network shows a policy nothing that it has not met. */
 const upToThree = (count: number) => Math.min(count, 3) / 3;
 
@@ -41,6 +45,9 @@ class NodeRows implements Perception {
   private useful: number[] = [];
   private usefulByPort: number[][];
   private last = -1;
+  private tick = 0;
+  /** What `useful` was made from. */
+  private surveyed = { count: 0, newest: 0, cached: 0 };
 
   constructor(
     private readonly layout: Layout,
@@ -57,10 +64,10 @@ class NodeRows implements Perception {
     this.usefulByPort = ports.map(() => []);
   }
 
-  observe(): void {
+  observe(tick: number): void {
     const { observation, last } = this;
-    const { reward, credentials, credentialNodes, credentialPorts, privileges } =
-      this.layout.fields;
+    const { reward, credentials, owned, ownedNodes } = this.layout.fields;
+    this.tick = tick;
     if (last >= 0) {
       this.wasTried[last] = 1;
       if (observation[reward.offset] > 0) {
@@ -69,6 +76,20 @@ class NodeRows implements Perception {
         this.misses.clear();
       } else this.misses.set(last, (this.misses.get(last) ?? 0) + 1);
     }
+    // A defender can take a node in the step that gains another, which is then the newest.
+    const count = observation[owned.offset];
+    const newest = observation[ownedNodes.offset + count - 1];
+    const cached = observation[credentials.offset];
+    const { surveyed } = this;
+    if (count === surveyed.count && newest === surveyed.newest && cached === surveyed.cached)
+      return;
+    this.surveyed = { count, newest, cached };
+    this.surveyCredentials();
+  }
+
+  private surveyCredentials(): void {
+    const { observation } = this;
+    const { credentials, credentialNodes, credentialPorts, privileges } = this.layout.fields;
     this.useful.length = 0;
     for (const list of this.usefulByPort) list.length = 0;
     for (let credential = 0; credential < observation[credentials.offset]; credential++) {
@@ -85,17 +106,22 @@ class NodeRows implements Perception {
     const owned = observation[fields.owned.offset];
     const discovered = observation[fields.discovered.offset];
     const width = layout.names.properties.length;
-    const firstRow = into.add(owned);
+    const rows = Math.min(owned, OLDER_ROWS + NEWEST_ROWS);
+    const firstRow = into.add(rows);
     const { features, actions } = into;
 
-    for (let row = 0; row < owned; row++) {
-      const node = observation[fields.ownedNodes.offset + row] | 0;
+    for (let row = 0; row < rows; row++) {
+      const place =
+        rows < owned && row < OLDER_ROWS
+          ? (this.tick * OLDER_ROWS + row) % (owned - NEWEST_ROWS)
+          : owned - rows + row;
+      const node = observation[fields.ownedNodes.offset + place] | 0;
       const first = node * choices;
       let cell = (firstRow + row) * into.inputs;
       // A table's state.
       for (let property = 0; property < width; property++)
         features[cell++] = observation[fields.properties.offset + node * width + property];
-      features[cell++] = +(row === owned - 1);
+      features[cell++] = +(row === rows - 1);
       features[cell++] = +(discovered > owned);
       for (let choice = 0; choice < locals; choice++)
         features[cell++] = this.wasTried[first + choice];
