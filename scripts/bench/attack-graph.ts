@@ -13,7 +13,7 @@ import {
 const CYBERBATTLESIM_STEPS_PER_SECOND = 1107;
 
 const speed = (steps: number) =>
-  `${whole(steps)} steps/s, ${whole(steps / CYBERBATTLESIM_STEPS_PER_SECOND)}× CyberBattleSim`;
+  `${whole(steps)} steps/s, ${whole(steps / CYBERBATTLESIM_STEPS_PER_SECOND)}× CyberBattleSim on chain-10`;
 
 const library = (options: Omit<LibraryCase, "agent">) => async () => {
   const { steps, mb } = await libraryRun({ agent: "random-attacker", ...options });
