@@ -29,7 +29,7 @@ class Attacker:
         self.planned_credentials = read("credentials")
         if not self.plans:
             allowed = self.split_mask(mask)
-            for node in set(allowed["sources"].nonzero()[0]) - self.planned_nodes:
+            for node in set(allowed["sources"].nonzero()[0].tolist()) - self.planned_nodes:
                 self.planned_nodes.add(node)
                 self.plans.extend(
                     [LOCAL, node, 0, i, 0] for i in allowed["local"][node].nonzero()[0]
