@@ -61,10 +61,7 @@ function spell(action: NamedAction): string {
 export function createResolver(game: Game): (given: unknown) => { action: Action; title: string } {
   const { network, knowledge } = game;
   const { names } = network;
-  const nodes = new Vocabulary(
-    "node",
-    network.nodes.map(({ name }) => name),
-  );
+  const nodeNames = network.nodes.map(({ name }) => name);
   const locals = new Vocabulary("local vulnerability", names.local);
   const remotes = new Vocabulary("remote vulnerability", names.remote);
   const ports = new Vocabulary("port", names.ports.slice(0, network.connectPorts));
@@ -87,7 +84,7 @@ export function createResolver(game: Game): (given: unknown) => { action: Action
       if (typeof value !== "string") throw new InputError(`"${named.kind}" needs its "${key}"`);
       return value;
     };
-    const nodeOf = (key: NameKey) => lookUp("node", nodes.names, knowledge.nodes, need(key));
+    const nodeOf = (key: NameKey) => lookUp("node", nodeNames, knowledge.nodes, need(key));
     const placeOf = (key: NameKey) => found(knowledge.nodes.placeOf(nodeOf(key)));
     if (named.kind === "local")
       return [Kind.Local, placeOf("node"), 0, locals.indexOf(need("vulnerability")), 0];
@@ -122,14 +119,13 @@ export function describeAction(
   [kind, source, target, option, identity]: Action,
 ): string {
   const { names, nodes, credentials } = network;
-  const at = ({ items, length }: Findings, place: number) => (place < length ? items[place] : -1);
-  const [from, to] = [source, target].map((place) => nodes[at(knowledge.nodes, place)]);
+  const [from, to] = [source, target].map((place) => nodes[knowledge.nodes.at(place)]);
   const ends = { source: from?.name ?? "?", target: to?.name ?? "?" };
   if (kind === Kind.Local)
     return spell({ kind: "local", node: ends.source, vulnerability: names.local[option] ?? "?" });
   if (kind === Kind.Connect) {
     const credential =
-      names.secrets[credentials[at(knowledge.credentials, identity)]?.secret] ?? "?";
+      names.secrets[credentials[knowledge.credentials.at(identity)]?.secret] ?? "?";
     return spell({
       kind: "connect",
       ...ends,
@@ -139,7 +135,7 @@ export function describeAction(
   }
   const local_ip = identity >= names.users.length;
   const profile =
-    names.users[at(knowledge.users, identity - (local_ip ? names.users.length : 0))] ?? "?";
+    names.users[knowledge.users.at(identity - (local_ip ? names.users.length : 0))] ?? "?";
   const vulnerability = names.remote[to?.remoteSlots[option]] ?? "?";
   return spell({
     kind: "remote",

@@ -13,9 +13,9 @@ import {
 } from "@redoubt/sim-core";
 import { Type } from "@sinclair/typebox";
 import { Dictionary } from "./dictionary.ts";
+import { MAX_INPUT_BYTES } from "./target/contract.ts";
 import { type Run, Target } from "./target/target.ts";
 
-const MAX_INPUT_BYTES = 16_384;
 const SHIPPED = "dist/targets/instrumented";
 
 const scenarioSchema = strictObject({

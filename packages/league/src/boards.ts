@@ -1,5 +1,6 @@
 import type { Trial } from "@redoubt/runner";
 import {
+  findMetric,
   isShippedScenario,
   type Metric,
   readScenario,
@@ -8,7 +9,7 @@ import {
 } from "@redoubt/sim-core";
 import type { Store, StoredBundle, StoredRun, StoredTrial } from "@redoubt/store";
 import { type Competition, isEntry, objectionTo } from "./competition.ts";
-import { findMetric, scoredBy } from "./metrics.ts";
+import { scoredBy } from "./metrics.ts";
 import { type Dossier, rank, type Standing } from "./ranking.ts";
 import type { TrialChoice } from "./trial.ts";
 

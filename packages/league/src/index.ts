@@ -7,7 +7,6 @@ export * from "./competition.ts";
 export * from "./competition-run.ts";
 export * from "./evaluation.ts";
 export * from "./ground.ts";
-export * from "./metrics.ts";
 export * from "./new-files.ts";
 export * from "./ranking.ts";
 export * from "./replay.ts";

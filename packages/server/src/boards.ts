@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { type Competition, findMetric, type Standing } from "@redoubt/league";
+import type { Competition, Standing } from "@redoubt/league";
+import { findMetric } from "@redoubt/sim-core";
 import type { Store } from "@redoubt/store";
 import type { BoardListing, PublicBoard, Visitor } from "./api.ts";
 import { catalogueOf } from "./catalogue.ts";

@@ -66,21 +66,31 @@ function writeParts(
   }
 }
 
+/** The first cell of a live slot's action that is out of range, or -1. */
+export function findStrayCell(
+  sizes: readonly number[],
+  actions: Int32Array,
+  live: Uint8Array,
+): number {
+  const parts = sizes.length;
+  for (let slot = 0; slot < live.length; slot++) {
+    if (live[slot] === 0) continue;
+    for (let part = 0; part < parts; part++)
+      if (actions[slot * parts + part] >>> 0 >= sizes[part]) return slot * parts + part;
+  }
+  return -1;
+}
+
 /** Checks every live slot's action. A step calls it first, so that a bad one leaves all as they were. */
 export function checkActions(
   { name, action: { sizes } }: AgentSpec,
   actions: Int32Array,
   live: Uint8Array,
 ): void {
-  const parts = sizes.length;
-  for (let slot = 0; slot < live.length; slot++) {
-    if (live[slot] === 0) continue;
-    for (let part = 0; part < parts; part++) {
-      const action = actions[slot * parts + part];
-      if (action >>> 0 >= sizes[part])
-        checkIndex(`action of ${name} in slot ${slot}`, action, sizes[part]);
-    }
-  }
+  const cell = findStrayCell(sizes, actions, live);
+  if (cell < 0) return;
+  const slot = Math.floor(cell / sizes.length);
+  checkIndex(`action of ${name} in slot ${slot}`, actions[cell], sizes[cell % sizes.length]);
 }
 
 export function checkIndex(what: string, value: unknown, size: number): number {

@@ -8,6 +8,7 @@ export * from "./distributions.ts";
 export * from "./errors.ts";
 export * from "./install-root.ts";
 export * from "./json-text.ts";
+export * from "./metrics.ts";
 export * from "./random.ts";
 export * from "./scenario-file.ts";
 export * from "./schema-check.ts";

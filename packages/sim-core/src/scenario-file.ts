@@ -82,7 +82,8 @@ interface ScenarioFile {
 }
 
 const isFile = (path: string) => existsSync(path) && statSync(path).isFile();
-const pathFrom = (folder: string, path: string) => (isAbsolute(path) ? path : join(folder, path));
+export const pathFrom = (folder: string, path: string) =>
+  isAbsolute(path) ? path : join(folder, path);
 const familyOf = (name: string) => name.replace(/-\d{1,9}$/, "-N");
 
 /** `web+HT1+HT3` is `web` with those `switches`, and `chain-200` is `chain-N` with 200 for "N". */

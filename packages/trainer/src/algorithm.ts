@@ -12,7 +12,7 @@ export interface Learner {
 export type UpdateReport = Pick<Metrics, "steps" | "score"> & Partial<Metrics>;
 
 export interface Resources {
-  /** The native one if it loads, by default. */
+  /** By default, whichever suits the algorithm. */
   backend?: Backend;
   workers: number;
 }

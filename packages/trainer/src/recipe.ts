@@ -4,6 +4,7 @@ import { networkFor } from "@redoubt/policy";
 import {
   checkSchema,
   fieldError,
+  findMetric,
   InputError,
   inField,
   readJsonFile,
@@ -11,7 +12,6 @@ import {
   type ScenarioDocument,
   seedText,
   strictObject,
-  unknownName,
   wholeNumber,
 } from "@redoubt/sim-core";
 import { type Static, Type } from "@sinclair/typebox";
@@ -116,9 +116,7 @@ export async function openMatches({ recipe, scenarios }: Plan): Promise<Match[]>
   if (matches.some(({ arena }) => arena !== matches[0].arena)) {
     throw new InputError("the scenarios are of different arenas; train a policy for each");
   }
-  const metrics = matches[0].metrics.map(({ figure }) => figure);
-  if (!metrics.includes(recipe.keepBy))
-    throw fieldError("keepBy", "", unknownName("metric", recipe.keepBy, metrics));
+  inField("keepBy", "", () => findMetric(matches[0].metrics, recipe.keepBy));
   return matches.flatMap((match) =>
     recipe.red.length === 0 ? match : recipe.red.map((red) => match.against(red)),
   );

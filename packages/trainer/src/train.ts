@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { type Backend, NotANumberError } from "@redoubt/policy";
 import { evaluate, MAX_WORKERS, meanOf } from "@redoubt/runner";
-import { checkWholeNumber, seedText } from "@redoubt/sim-core";
+import { checkWholeNumber, findMetric, seedText } from "@redoubt/sim-core";
 import type { Lock, Store, TrainingStatus } from "@redoubt/store";
 import type { Session } from "./algorithm.ts";
 import { ALGORITHMS } from "./algorithms.ts";
@@ -171,11 +171,7 @@ async function evaluatePolicy(
 }
 
 function better({ matches }: Run, { plan, best, learner, steps }: Checkpoint, evaluation: number) {
-  const sign = matches[0].metrics.some(
-    ({ figure, better }) => figure === plan.recipe.keepBy && better === "higher",
-  )
-    ? 1
-    : -1;
+  const sign = findMetric(matches[0].metrics, plan.recipe.keepBy).better === "higher" ? 1 : -1;
   const isBest = best === undefined || sign * evaluation >= sign * best.evaluation;
   return isBest ? { evaluation, steps, policy: learner.policy } : best;
 }

@@ -62,7 +62,8 @@ export class Game {
     const { machines, ledger, turn, defend } = this;
     machines.step++;
     ledger.sum = 0;
-    turn.begin(this.nodeAt(source), this.nodeAt(kind === Kind.Local ? source : target));
+    const { nodes } = this.knowledge;
+    turn.begin(nodes.at(source), nodes.at(kind === Kind.Local ? source : target));
     if (kind === Kind.Local) this.exploitLocally(option);
     else if (kind === Kind.Remote) this.exploitRemotely(option, identity);
     else this.connect(option, identity);
@@ -105,11 +106,6 @@ export class Game {
     if (isGoalMet) return "goal";
     if (isDefended && availability < (this.defender.sla ?? 0)) return "sla-breach";
     return ownedCount === 0 ? "eviction" : null;
-  }
-
-  private nodeAt(place: number): number {
-    const { nodes } = this.knowledge;
-    return place < nodes.length ? nodes.items[place] : -1;
   }
 
   private namesKnownNodes(): boolean {

@@ -20,6 +20,11 @@ export class Findings {
     return this.places[index] > 0;
   }
 
+  /** -1 if so many have not been found. */
+  at(place: number): number {
+    return place < this.length ? this.items[place] : -1;
+  }
+
   /** -1 if it has not been found. */
   placeOf(index: number): number {
     return this.places[index] - 1;

@@ -131,3 +131,5 @@ export function allows(rules: readonly Rule[], port: number): boolean {
   for (const rule of rules) if (rule.port === port) return rule.isAllowed;
   return false;
 }
+
+export const takesNode = ({ isLateral, escalation }: Outcome) => isLateral || escalation > 0;

@@ -1,5 +1,5 @@
 import { Truth } from "./formula.ts";
-import { allows, type Facts, type Network, type Outcome } from "./network.ts";
+import { allows, type Facts, type Network, type Outcome, takesNode } from "./network.ts";
 
 export interface Reach {
   owned: number;
@@ -44,7 +44,7 @@ export function reachOf({ nodes, library, isGlobal }: Network): Reach {
         learnt.add(key);
     if (outcome.unlocksLocalAddress) learnt.add("local address");
     if (outcome.isFlag) learnt.add("flag");
-    if (outcome.isLateral || outcome.escalation > 0) own(node);
+    if (takesNode(outcome)) own(node);
     learnt.add(`level ${outcome.escalation} ${node}`);
   }
 

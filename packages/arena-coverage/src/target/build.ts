@@ -3,6 +3,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import binaryen from "binaryen";
+import { MAX_INPUT_BYTES } from "./contract.ts";
 import { instrument, readModule } from "./instrument.ts";
 
 // By a computed name, since its typings replace those of `console` for the whole program.
@@ -10,7 +11,6 @@ const ASC = "assemblyscript/asc";
 const asc = await import(ASC);
 
 const SOURCES = "packages/arena-coverage/assembly";
-const INPUT_BYTES = 16_384;
 
 async function compile(name: string, ...flags: string[]): Promise<Uint8Array> {
   const written: Uint8Array[] = [];
@@ -44,11 +44,11 @@ function lodePng(): Uint8Array {
     module.call(binaryen.getExportInfo(module.getExport(name)).value, operands, type);
   const input = (offset = 0) => module.i32.add(module.global.get("input", i32), number(offset));
   // The image's address, width and height are written after the input.
-  const results = [0, 4, 8].map((offset) => input(INPUT_BYTES + offset));
+  const results = [0, 4, 8].map((offset) => input(MAX_INPUT_BYTES + offset));
 
   module.addGlobal("input", i32, true, number(0));
   const allocate = [
-    module.global.set("input", call("malloc", i32, number(INPUT_BYTES + 12))),
+    module.global.set("input", call("malloc", i32, number(MAX_INPUT_BYTES + 12))),
     input(),
   ];
   module.addFunction("input_ptr", none, i32, [], module.block(null, allocate, i32));

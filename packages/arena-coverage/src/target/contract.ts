@@ -6,6 +6,8 @@ export const RECORDER = "redoubt:recorder";
 export const SAVE_GLOBALS = "redoubt:save";
 export const RESTORE_GLOBALS = "redoubt:restore";
 
+export const MAX_INPUT_BYTES = 16_384;
+
 const EXPORTS = { memory: "memory", input_ptr: "function", run: "function" };
 const IMPORTS = ["probe", "reject"];
 

@@ -2,13 +2,12 @@ import {
   type Competition,
   type CompetitionOptions,
   competitionBoard,
-  findMetric,
   readCompetition,
   runCompetition,
   stagesOf,
   storedBoards,
 } from "@redoubt/league";
-import { InputError } from "@redoubt/sim-core";
+import { findMetric, InputError } from "@redoubt/sim-core";
 import type { Store } from "@redoubt/store";
 import { command, Exit } from "../command.ts";
 import {

@@ -1,11 +1,12 @@
 import { readdirSync } from "node:fs";
 import type { BlockList } from "node:net";
-import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import {
   checkSchema,
   fieldError,
   inField,
   messageOf,
+  pathFrom,
   readJsonFile,
   strictObject,
   wholeNumber,
@@ -70,7 +71,7 @@ export async function readGame(path: string): Promise<Game> {
     ...checkSchema(gameSchema, readJsonFile(path, SECRET), path, SECRET),
   };
   const { concurrency, end: endText } = file;
-  const beside = (name: string) => (isAbsolute(name) ? name : join(dirname(path), name));
+  const beside = (name: string) => pathFrom(dirname(path), name);
   const teams = readTeams(path, file.teams);
   const start = inField(path, "start", () => parseTime(file.start));
   const end = endText === undefined ? null : inField(path, "end", () => parseTime(endText));

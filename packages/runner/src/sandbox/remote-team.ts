@@ -1,4 +1,11 @@
-import { type Batch, bytesOf, type Changes, checkIndex, messageOf } from "@redoubt/sim-core";
+import {
+  type Batch,
+  bytesOf,
+  type Changes,
+  checkIndex,
+  findStrayCell,
+  messageOf,
+} from "@redoubt/sim-core";
 import type { Files } from "../bundle/files.ts";
 import type { Failure } from "../failure.ts";
 import { type Limits, MAX_LOG_CHARACTERS } from "../limits.ts";
@@ -161,13 +168,11 @@ export class RemoteTeam implements ScoredTeam {
     const { live, agents } = this.batch;
     const { actions } = agents[seat];
     const { sizes } = action;
-    let slot = 0;
+    const cell = findStrayCell(sizes, actions, live);
+    if (cell < 0) return;
+    const slot = Math.floor(cell / sizes.length);
     try {
-      for (let cell = 0; slot < live.length; slot++) {
-        for (let part = 0; part < sizes.length; part++, cell++) {
-          if (live[slot] === 1) checkIndex("action", actions[cell], sizes[part]);
-        }
-      }
+      checkIndex("action", actions[cell], sizes[cell % sizes.length]);
     } catch (error) {
       this.fail({ message: messageOf(error), agent: name, slot });
     }

@@ -69,6 +69,11 @@ export async function studyHoneytokens(
     names.filter((_, index) => bits & (1 << index)),
   ).sort((a, b) => a.length - b.length || (a.join() < b.join() ? -1 : 1));
 
+  const { recipe } = makePlan(undefined, {
+    algorithm,
+    scenario: [scenario],
+    red: [whole.opponent.name],
+  });
   const { Piscina } = await import("piscina");
   const pool = new Piscina<AttackerTask, Observed>({
     filename: installedPath("dist/attacker-worker.js"),
@@ -80,13 +85,7 @@ export async function studyHoneytokens(
     const points = switches.flatMap((name) => declared[name].detectionPoints ?? []);
     const runs = Array.from({ length: attackers }, async (_, attacker) => {
       // The same seeds for every combination, so that they differ by the honeytokens alone.
-      const flags = {
-        algorithm,
-        scenario: [scenario],
-        red: [whole.opponent.name],
-        seed: `${seedText(seed)} ${attacker}`,
-      };
-      const plan = { recipe: makePlan(undefined, flags).recipe, scenarios };
+      const plan = { recipe: { ...recipe, seed: `${seedText(seed)} ${attacker}` }, scenarios };
       const observed = await pool.run({
         plan,
         points,
