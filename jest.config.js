@@ -5,7 +5,7 @@ export default {
   transform: {
     "\\.ts$": [
       "@swc/jest",
-      { jsc: { target: "es2022", transform: { useDefineForClassFields: false } } },
+      { jsc: { target: "esnext", transform: { useDefineForClassFields: false } } },
     ],
   },
   moduleNameMapper: {

@@ -1,13 +1,13 @@
 // Builds TensorFlow's native backend into .native/, for Linux machines on which npm could not
 // download it. Needs micromamba, Python, make and a C++ compiler.
+// JavaScript, since Node strips no types inside node_modules, where an installed copy runs.
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { dirname, join } from "node:path";
 
 const NAME = "@tensorflow/tfjs-node";
-const root = fileURLToPath(new URL("..", import.meta.url));
+const root = dirname(import.meta.dirname);
 const folder = join(root, ".native");
 const library = join(folder, "libtensorflow");
 const binding = join(folder, "node_modules", NAME);

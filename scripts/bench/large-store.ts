@@ -35,11 +35,10 @@ async function fillStore(path: string, entries: number, episodes: number): Promi
     );
     const chunk = { seed: 0, first: 0, count: episodes };
     const tally = new Tally(spec, "score", episodes);
-    const draft = store.draftRun(bundle, { match, seed: 0, episodes });
+    using draft = store.draftRun(bundle, { match, seed: 0, episodes });
     tally.add(chunk, figures);
     draft.addChunk(chunk, figures, spec.figures);
     draft.commit({ ...tally.summary(), seconds: 0, log: "", isTrusted: false });
-    draft.dispose();
     store.submit(bundle);
   }
   store.close();

@@ -1,9 +1,15 @@
 // Builds the target of FuzzLibPNG-v0 into .native/, from Debian's sources of libpng and zlib.
+// JavaScript, since Node strips no types inside node_modules, where an installed copy runs.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  mkdtempDisposableSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { fileURLToPath } from "node:url";
 
 const NEEDS = "apt-get install clang lld wasi-libc libclang-rt-dev-wasm32 dpkg-dev";
 const LIBPNG = [
@@ -23,9 +29,9 @@ const ZLIB = ["adler32", "crc32", "inffast", "inflate", "inftrees", "zutil"];
 const UNSUPPORTED =
   /^#define PNG_(SETJMP|STDIO|CONSOLE_IO|CONVERT_tIME|SIMPLIFIED\w*|WRITE\w*)_SUPPORTED$/gm;
 
-const pathOf = (/** @type {string} */ relative) =>
-  fileURLToPath(new URL(relative, import.meta.url));
-const folder = mkdtempSync(join(tmpdir(), "redoubt-libpng-"));
+const pathOf = (/** @type {string} */ relative) => join(import.meta.dirname, relative);
+using scratch = mkdtempDisposableSync(join(tmpdir(), "redoubt-libpng-"));
+const folder = scratch.path;
 
 /** @param {string} program @param {string[]} args */
 const run = (program, ...args) =>
@@ -84,6 +90,4 @@ try {
 } catch (error) {
   console.error(`${/** @type {Error} */ (error).message}\nThis needs Debian, and: ${NEEDS}`);
   process.exitCode = 1;
-} finally {
-  rmSync(folder, { recursive: true });
 }

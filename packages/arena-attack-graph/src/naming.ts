@@ -1,7 +1,8 @@
 // Actions by name, as scripts and people give them, and as stories tell them.
 
 import { checkSchema, InputError, oneOf } from "@redoubt/sim-core";
-import { type Static, Type } from "@sinclair/typebox";
+import type { Static } from "typebox";
+import * as Type from "typebox";
 import { type Action, Kind } from "./attacker.ts";
 import type { Game } from "./rules/game.ts";
 import type { Findings } from "./rules/knowledge.ts";

@@ -1,6 +1,6 @@
 import { lengthOf } from "@redoubt/sim-core";
 import { streamFor } from "@redoubt/sim-core/testing/conformance";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { createBatch, createEnvironment, play } from "redoubt";
 import credentialLookup from "../../../submissions/credential-lookup/agent.ts";
 import { createSampler, Kind } from "./attacker.ts";
@@ -19,7 +19,7 @@ const anyGame = fc.record({
 });
 
 test("the observation, the mask and the changes follow the truth, also after the defender has acted", async () => {
-  const property = fc.asyncProperty(anyGame, async ({ scenario, defender, seed }) => {
+  const property = fc.property(anyGame, async ({ scenario, defender, seed }) => {
     const batch = await createBatch({
       scenario: { extends: scenario, maxSteps: 250 },
       defender,

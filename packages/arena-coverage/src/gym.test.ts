@@ -1,7 +1,6 @@
-import { deflateSync } from "node:zlib";
+import { crc32, deflateSync } from "node:zlib";
 import { describeWith } from "@redoubt/runner/testing/bundles";
-import crc32 from "crc-32";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { createEnvironment, createGym } from "redoubt";
 import { actionOf, stepBytes } from "./testing/targets.ts";
 
@@ -78,7 +77,7 @@ test.each([2, 4, 8].flatMap((k) => [2, 4, 8].map((n) => [k, n])))(
   async (k, n) => {
     const gym = await createGym(`FuzzChecksum_${k}_${n}-v0`);
     const record = fc.uint8Array({ minLength: n, maxLength: n });
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.array(record, { minLength: k, maxLength: k }),
         fc.nat(k),
@@ -100,7 +99,7 @@ const SIGNATURE = [137, 80, 78, 71, 13, 10, 26, 10];
 function chunk(type, data) {
   const body = Buffer.concat([Buffer.from(type), Buffer.from(data)]);
   const word = (value) => [24, 16, 8, 0].map((shift) => (value >> shift) & 255);
-  return [...word(data.length), ...body, ...word(crc32.buf(body))];
+  return [...word(data.length), ...body, ...word(crc32(Uint8Array.from(body)))];
 }
 const HEADER = [...SIGNATURE, ...chunk("IHDR", [0, 0, 0, 1, 0, 0, 0, 1, 8, 6, 0, 0, 0])];
 const IMAGE = [
@@ -119,7 +118,7 @@ function testDecoder(scenario, inputs) {
     const [used, fresh] = await Promise.all([createGym(scenario), createGym(scenario)]);
     expect(used).toMatchObject({ inputSize: 1024, dictSize: 284, eof: 283 });
     const expected = Buffer.from(stepBytes(fresh, IMAGE).observation);
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.nat(IMAGE.length),
         fc.nat(255),

@@ -11,7 +11,7 @@ import {
   unknownName,
   wholeNumber,
 } from "@redoubt/sim-core";
-import { Type } from "@sinclair/typebox";
+import * as Type from "typebox";
 import { Dictionary } from "./dictionary.ts";
 import { MAX_INPUT_BYTES } from "./target/contract.ts";
 import { type Run, Target } from "./target/target.ts";

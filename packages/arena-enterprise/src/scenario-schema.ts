@@ -1,5 +1,6 @@
-import { keyedBy, namedItems, odds, strictObject, wholeNumber } from "@redoubt/sim-core";
-import { type Static, Type } from "@sinclair/typebox";
+import { keyedBy, namedItems, odds, partial, strictObject, wholeNumber } from "@redoubt/sim-core";
+import type { Static } from "typebox";
+import * as Type from "typebox";
 import { BLUE_KINDS, RED_ACTION_NAMES } from "./actions.ts";
 
 export const LIMITS = {
@@ -24,12 +25,12 @@ const duration = wholeNumber(1, LIMITS.ticks);
 const player = wholeNumber(0, LIMITS.zones - 1);
 const phasesByZone = namedItems(Type.Array(wholeNumber(0, LIMITS.phases - 1)), LIMITS.zones);
 
-const zone = Type.Partial(
+const zone = partial(
   strictObject({
     defender: player,
     attacker: player,
-    servers: Type.Partial(range(LIMITS.slots)),
-    users: Type.Partial(range(LIMITS.slots)),
+    servers: partial(range(LIMITS.slots)),
+    users: partial(range(LIMITS.slots)),
     services: names,
     knows: names,
     partners: phasesByZone,

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { SCENARIO_WARNING } from "@redoubt/arenas";
 import { printable } from "@redoubt/league";

@@ -8,7 +8,7 @@ import { REASONS } from "@redoubt/live-scorer/verifier";
 import { usageOf } from "@redoubt/runner";
 import { installedPath } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { compiledProject, examples, page } from "./testing/docs.ts";
 import { until, workspace } from "./testing/redoubt.ts";
 import { freePort, kill, whenReady } from "./testing/serving.ts";

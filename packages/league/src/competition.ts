@@ -6,6 +6,7 @@ import {
   fieldError,
   inField,
   locate,
+  partial,
   readJsonFile,
   readScenario,
   type ScenarioDocument,
@@ -15,7 +16,8 @@ import {
   wholeNumber,
 } from "@redoubt/sim-core";
 import type { StoredBundle } from "@redoubt/store";
-import { type Static, type TNumber, Type } from "@sinclair/typebox";
+import type { Static, TNumber } from "typebox";
+import * as Type from "typebox";
 
 export interface Competition {
   name: string;
@@ -53,8 +55,8 @@ const competitionSchema = strictObject({
   red: Type.Optional(names),
   episodes: wholeNumber(1, MAX_EPISODES),
   seed: seedSchema(),
-  weights: Type.Optional(Type.Partial(strictObject({ scenarios: weights, red: weights }))),
-  limits: Type.Optional(Type.Partial(strictObject(limits))),
+  weights: Type.Optional(partial(strictObject({ scenarios: weights, red: weights }))),
+  limits: Type.Optional(partial(strictObject(limits))),
   wrappers: Type.Optional(Type.Array(Type.String())),
 });
 

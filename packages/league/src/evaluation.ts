@@ -36,7 +36,7 @@ export async function playAndStore(
   options: PlayOptions,
 ): Promise<Outcome> {
   const { progress } = options;
-  const draft = store.draftRun(bundle, trial);
+  using draft = store.draftRun(bundle, trial);
   progress?.begin(
     `${bundle.manifest.name} on ${trial.match.scenario.name}, ${trial.match.opponent.name}`,
     trial.episodes,
@@ -53,7 +53,6 @@ export async function playAndStore(
     return outcome;
   } finally {
     progress?.end();
-    draft.dispose();
   }
 }
 

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { extremesOf, histogramOf } from "./report.ts";
 
 const scores = fc.oneof(
@@ -6,8 +6,8 @@ const scores = fc.oneof(
   fc.array(fc.double({ min: -1e6, max: 1e6, noNaN: true }), { minLength: 1 }),
 );
 
-test("a histogram counts every episode once, in a bin that holds its score", () => {
-  fc.assert(
+test("a histogram counts every episode once, in a bin that holds its score", async () => {
+  await fc.assert(
     fc.property(scores, (values) => {
       const bins = histogramOf(values);
       expect(bins.length).toBeLessThanOrEqual(42);
@@ -18,8 +18,8 @@ test("a histogram counts every episode once, in a bin that holds its score", () 
   );
 });
 
-test("the worst and the best are those that a stable sort gives, in either direction", () => {
-  fc.assert(
+test("the worst and the best are those that a stable sort gives, in either direction", async () => {
+  await fc.assert(
     fc.property(scores, (values) => {
       const all = values.map((score, episode) => ({ episode, score }));
       const [lowest, highest] = [1, -1].map((sign) =>

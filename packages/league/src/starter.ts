@@ -46,7 +46,7 @@ const STARTERS = {
       "tsconfig.json": json({
         compilerOptions: {
           strict: true,
-          target: "es2023",
+          target: "esnext",
           module: "preserve",
           allowImportingTsExtensions: true,
           skipLibCheck: true,

@@ -1,5 +1,5 @@
 import { chooseAtRandom, figuresOf, streamFor } from "@redoubt/sim-core/testing/conformance";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { createBatch, createEnvironment, RedAction } from "./index.ts";
 import { anyRed, anyScenario, anyWrappers } from "./testing/scenarios.ts";
 
@@ -16,7 +16,7 @@ const fieldOf = (batch, agent, name) => {
 
 test("rewards are never positive, and the parts sum to the score", () =>
   fc.assert(
-    fc.asyncProperty(anyScenario, anyRed, fc.nat(), async (scenario, red, seed) => {
+    fc.property(anyScenario, anyRed, fc.nat(), async (scenario, red, seed) => {
       const batch = await started({ scenario, red }, seed);
       const random = streamFor(seed);
       const rewards = [];
@@ -39,7 +39,7 @@ test("rewards are never positive, and the parts sum to the score", () =>
 
 test("the figures summed over ticks agree with the true state", () =>
   fc.assert(
-    fc.asyncProperty(anyScenario, anyRed, fc.nat(), async (scenario, red, seed) => {
+    fc.property(anyScenario, anyRed, fc.nat(), async (scenario, red, seed) => {
       const environment = await createEnvironment({ scenario, red, seed });
       const { fields } = environment.spec.state;
       const { allZones } = environment.layout("blue_agent_0");
@@ -69,7 +69,7 @@ test("the figures summed over ticks agree with the true state", () =>
 
 test("wrappers, in any order, agree with the unwrapped game", () =>
   fc.assert(
-    fc.asyncProperty(anyScenario, anyWrappers, fc.nat(), async (scenario, wrappers, seed) => {
+    fc.property(anyScenario, anyWrappers, fc.nat(), async (scenario, wrappers, seed) => {
       const plain = await started({ scenario }, seed);
       const wrapped = await started({ scenario, wrappers }, seed);
       expect((await started({ scenario, wrappers: wrappers.toSorted() }, seed)).spec).toEqual(
@@ -105,7 +105,7 @@ test("wrappers, in any order, agree with the unwrapped game", () =>
 
 test("under aligned padding, an index has the same kind and field for all defenders", () =>
   fc.assert(
-    fc.asyncProperty(anyScenario, anyWrappers, async (scenario, others) => {
+    fc.property(anyScenario, anyWrappers, async (scenario, others) => {
       const { spec } = await createBatch({
         scenario,
         wrappers: [...others, "aligned-padding"],
@@ -126,7 +126,7 @@ describe("nothing that a defender cannot know changes its observation", () => {
 
   test("silent footholds, escalations, impacts and probes", () =>
     fc.assert(
-      fc.asyncProperty(anyScenario, fc.nat(), async (scenario, seed) => {
+      fc.property(anyScenario, fc.nat(), async (scenario, seed) => {
         const silent = [
           RedAction.Discover,
           RedAction.Probe,
@@ -170,7 +170,7 @@ describe("nothing that a defender cannot know changes its observation", () => {
 
   test("what other defenders analyse, restore and deploy", () =>
     fc.assert(
-      fc.asyncProperty(anyScenario, fc.nat(), fc.nat(4), async (scenario, seed, watcher) => {
+      fc.property(anyScenario, fc.nat(), fc.nat(4), async (scenario, seed, watcher) => {
         const [idle, busy] = await Promise.all(
           [0, 1].map(() => started({ scenario, red: "sleep", wrappers }, seed)),
         );

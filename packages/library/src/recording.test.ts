@@ -1,7 +1,7 @@
 import { asSeenBy, stateAt } from "@redoubt/arena-enterprise/replay/recording";
 import { lengthOf } from "@redoubt/sim-core";
 import { chooseAtRandom, figuresOf, streamFor } from "@redoubt/sim-core/testing/conformance";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { createBatch } from "./index.ts";
 
 const scenario = { extends: "cage4", phaseTicks: [50, 50, 50] };
@@ -21,7 +21,7 @@ async function record(seed, wrappers) {
 }
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
-const forSeeds = (check) => fc.assert(fc.asyncProperty(fc.integer(), check), { numRuns: 5 });
+const forSeeds = (check) => fc.assert(fc.property(fc.integer(), check), { numRuns: 5 });
 
 test("a recording adds up to the episode's figures, and ends in its true state", () =>
   forSeeds(async (seed) => {

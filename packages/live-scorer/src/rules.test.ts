@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { claimPattern, readOwnerTag, teamFinder } from "./checks/claims.ts";
 import { excerpt, secretsIn } from "./checks/excerpt.ts";
 import { pointsOf, ranked } from "./points.ts";
@@ -20,16 +20,16 @@ describe("claims", () => {
   test("the tag reads as the lazy pattern does", async () => {
     const byPattern = await claimPattern("(?s)<owner>(.*?)</owner>");
     const pieces = fc.array(fc.constantFrom("<owner>", "</owner>", "red", "\n", "<", "é😀"));
-    fc.assert(
+    await fc.assert(
       fc.property(pieces, (parts) => {
         expect(readOwnerTag(parts.join("")) || undefined).toBe(byPattern(parts.join("")));
       }),
     );
   });
 
-  test("an excerpt is short, printable and free of passwords", () => {
+  test("an excerpt is short, printable and free of passwords", async () => {
     const text = fc.string({ unit: "binary", maxLength: 400, size: "max" });
-    fc.assert(
+    await fc.assert(
       fc.property(text, text, (before, after) => {
         const kept = excerpt(
           `${before}hunter2${after}`,
@@ -51,8 +51,8 @@ describe("points", () => {
     owner: fc.constantFrom(null, "red", "blue"),
   });
 
-  test("a team gets the values of what it owns and is up, on targets with all required services up", () => {
-    fc.assert(
+  test("a team gets the values of what it owns and is up, on targets with all required services up", async () => {
+    await fc.assert(
       fc.property(fc.array(result), (results) => {
         const isEligible = (name) =>
           results.every(({ target, optional, reason }) => target !== name || optional || !reason);
@@ -68,8 +68,8 @@ describe("points", () => {
     );
   });
 
-  test("a rank is one more than the number of teams ahead", () => {
-    fc.assert(
+  test("a rank is one more than the number of teams ahead", async () => {
+    await fc.assert(
       fc.property(fc.array(fc.nat(4)), (totals) => {
         const ranking = ranked(new Map(totals.map((total, team) => [team, total])));
         expect(ranking.map(({ total }) => total)).toEqual(totals.toSorted((a, b) => b - a));
@@ -113,9 +113,9 @@ describe("instants", () => {
     expect(instants("a")).not.toEqual(instants("b"));
   });
 
-  test("the next check is ahead, inside a playable window, and the same after any restart before it", () => {
+  test("the next check is ahead, inside a playable window, and the same after any restart before it", async () => {
     const times = fc.integer({ min: 4900, max: 5400 });
-    fc.assert(
+    await fc.assert(
       fc.property(times, fc.nat(12), fc.nat(), (now, first, wait) => {
         const ending = { ...schedule, end: 5000 + 10 * 30 + 29 };
         const { round, instant } = nextCheck(ending, seed, first, now);

@@ -1,5 +1,5 @@
 import { InputError, Random, streamWords } from "@redoubt/sim-core";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { initialPerceptron, partsOf } from "./perceptron.ts";
 import { decodePolicy, encodePolicy } from "./policy-file.ts";
 import { encodeTensors } from "./safetensors.ts";
@@ -11,8 +11,8 @@ const policyOf = (sizes) => ({
 const policy = policyOf([3, 4, 2]);
 const metadata = { redoubt: "1", network: "flat" };
 
-test("a policy comes back as it was saved, with its tensors in any order", () => {
-  fc.assert(
+test("a policy comes back as it was saved, with its tensors in any order", async () => {
+  await fc.assert(
     fc.property(
       fc.array(fc.integer({ min: 1, max: 9 }), { minLength: 2, maxLength: 6 }),
       (sizes) => {
@@ -49,12 +49,12 @@ test.each([
   expect(() => decodePolicy(file, "p")).toThrow(message);
 });
 
-test("a file that is cut short is refused, and one with any byte changed never crashes the reader", () => {
+test("a file that is cut short is refused, and one with any byte changed never crashes the reader", async () => {
   const file = encodePolicy(policy);
   for (let length = 0; length < file.length; length++) {
     expect(() => decodePolicy(file.subarray(0, length), "p")).toThrow(InputError);
   }
-  fc.assert(
+  await fc.assert(
     fc.property(fc.nat(file.length - 1), fc.nat(255), (place, byte) => {
       try {
         expect(decodePolicy(Uint8Array.from(file).with(place, byte), "p").sizes).toEqual(

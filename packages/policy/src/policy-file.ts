@@ -5,7 +5,7 @@ import {
   InputError,
   oneOf,
 } from "@redoubt/sim-core";
-import { Type } from "@sinclair/typebox";
+import * as Type from "typebox";
 import type { Encoder } from "./encoders/encoder.ts";
 import { createEncoder, NETWORKS, type Network } from "./encoders/networks.ts";
 import { type Perceptron, parameterCount, partsOf } from "./perceptron.ts";

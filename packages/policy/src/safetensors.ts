@@ -9,7 +9,7 @@ import {
   strictObject,
   wholeNumber,
 } from "@redoubt/sim-core";
-import { Type } from "@sinclair/typebox";
+import * as Type from "typebox";
 
 export interface NamedTensor {
   name: string;

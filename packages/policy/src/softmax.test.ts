@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { Decisions, MASKED } from "./decisions.ts";
 import { Softmax } from "./softmax.ts";
 
@@ -23,13 +23,13 @@ test("one distribution spans all of a decision's rows, and their values add up",
   ]);
 });
 
-test("a masked action is never chosen, however much the network wants it", () => {
+test("a masked action is never chosen, however much the network wants it", async () => {
   const choice = fc.record({
     isAllowed: fc.boolean(),
     logit: fc.double({ min: -1e30, max: 1e30, noNaN: true }),
   });
   const draw = fc.double({ min: 0, max: 1, maxExcluded: true, noNaN: true });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(choice, { minLength: 1 }), draw, (choices, draw) => {
       fc.pre(choices.some(({ isAllowed }) => isAllowed));
       const answer = answerTo(

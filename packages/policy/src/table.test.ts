@@ -1,15 +1,15 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { Decisions, MASKED } from "./decisions.ts";
 import { Greedy } from "./greedy.ts";
 import { decodePolicy, encodePolicy } from "./policy-file.ts";
 import { emptyTable, TableModel } from "./table.ts";
 
-test("a table keeps each state apart, ignores the features past it, and survives its file", () => {
+test("a table keeps each state apart, ignores the features past it, and survives its file", async () => {
   const states = fc.uniqueArray(fc.tuple(fc.nat(3), fc.nat(3), fc.nat(3)), {
     selector: String,
     maxLength: 40,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(states, (all) => {
       const model = new TableModel(emptyTable([3, 2]), 4);
       for (const [index, state] of all.entries())

@@ -35,7 +35,7 @@ function requireWasm(): TensorFlow {
 }
 
 function requireNative(): TensorFlow {
-  // It still calls these, which Node 23 removed.
+  // It still calls these, which Node no longer has.
   Object.assign(util, {
     isArray: Array.isArray,
     isNullOrUndefined: (value: unknown) => value === null || value === undefined,

@@ -1,10 +1,10 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { InputError, MAX_JSON_BYTES, parseJson } from "./index.ts";
 
 const parse = (text, encoding = "utf8") => parseJson(Buffer.from(text, encoding), "file.json");
 
-test("any JSON reads as JSON.parse reads it, with or without a byte-order mark and CRLF", () => {
-  fc.assert(
+test("any JSON reads as JSON.parse reads it, with or without a byte-order mark and CRLF", async () => {
+  await fc.assert(
     fc.property(fc.jsonValue(), fc.boolean(), (value, isFromWindows) => {
       const text = JSON.stringify(value, null, 2);
       const saved = isFromWindows ? `\ufeff${text.replaceAll("\n", "\r\n")}\r\n` : text;
@@ -13,7 +13,7 @@ test("any JSON reads as JSON.parse reads it, with or without a byte-order mark a
   );
 });
 
-test("any bytes give a value or a one-line error", () => {
+test("any bytes give a value or a one-line error", async () => {
   const pieces = fc.constantFrom(
     "{",
     "}",
@@ -28,7 +28,7 @@ test("any bytes give a value or a one-line error", () => {
     "'",
     "\u0000",
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(pieces), (parts) => {
       try {
         parse(parts.join(""));

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { Geometric, parseSeed, Random, streamWords, WeightTable } from "./index.ts";
 
 test("the generator is SFC32", () => {
@@ -32,11 +32,11 @@ test("a number and its text are one seed, and any other text is another", () => 
   ]);
 });
 
-test("a weight table draws in proportion, and never a weight of 0", () => {
+test("a weight table draws in proportion, and never a weight of 0", async () => {
   const weights = fc
     .array(fc.nat(5), { minLength: 1, maxLength: 6 })
     .filter((row) => row.some(Boolean));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(weights, { minLength: 1, maxLength: 3 }), (rows) => {
       const table = new WeightTable(rows);
       const random = new Random(streamWords(JSON.stringify(rows), 0, "test", 1));

@@ -1,5 +1,5 @@
-import type { Static, TSchema } from "@sinclair/typebox";
 import { Ajv, type ErrorObject } from "ajv";
+import type { Static, TSchema } from "typebox";
 import { fieldError, unknownName } from "./errors.ts";
 import type { Discretion } from "./json-text.ts";
 

@@ -1,8 +1,13 @@
-import { type TProperties, type TSchema, Type } from "@sinclair/typebox";
+import type { TObject, TPartial, TProperties, TSchema } from "typebox";
+import * as Type from "typebox";
 
 /** An object that refuses unknown keys, so that a misspelling is never ignored. */
 export const strictObject = <Properties extends TProperties>(properties: Properties) =>
   Type.Object(properties, { additionalProperties: false });
+
+/** The same object with every key optional. TypeBox's own would allow unknown keys again. */
+export const partial = <Schema extends TObject>(schema: Schema): TPartial<Schema> =>
+  Type.Partial(schema, { additionalProperties: false });
 
 /** An object whose keys the user chooses. */
 export const namedItems = <Item extends TSchema>(item: Item, maxProperties: number) =>

@@ -66,8 +66,7 @@ export class RunDraft {
     }).immediate();
   }
 
-  /** Call in every case, after `commit` or in its place. */
-  dispose(): void {
+  [Symbol.dispose](): void {
     this.db.exec(`DROP TABLE ${this.table}`);
   }
 

@@ -7,6 +7,7 @@ import {
   findMetric,
   InputError,
   inField,
+  partial,
   readJsonFile,
   readScenario,
   type ScenarioDocument,
@@ -14,7 +15,8 @@ import {
   strictObject,
   wholeNumber,
 } from "@redoubt/sim-core";
-import { type Static, Type } from "@sinclair/typebox";
+import type { Static } from "typebox";
+import * as Type from "typebox";
 import { defaultSettings, KEYS_OF, positive, SETTINGS, type Settings } from "./settings.ts";
 
 const label = () =>
@@ -28,7 +30,7 @@ const CHOICES = {
   steps: wholeNumber(1, 1e13),
 };
 
-export const recipeSchema = Type.Partial(
+export const recipeSchema = partial(
   strictObject({ ...SETTINGS, ...CHOICES, description: Type.String() }),
 );
 

@@ -1,6 +1,7 @@
 import { MAX_HIDDEN_LAYERS, MAX_HIDDEN_UNITS, NETWORKS, type Network } from "@redoubt/policy";
 import { odds, oneOf, seedSchema, seedText, strictObject, wholeNumber } from "@redoubt/sim-core";
-import { type Static, Type } from "@sinclair/typebox";
+import type { Static } from "typebox";
+import * as Type from "typebox";
 
 export const ALGORITHM_NAMES = ["ppo", "dqn", "tabular-q"] as const;
 export type AlgorithmName = (typeof ALGORITHM_NAMES)[number];

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { compileFormula, Truth } from "./formula.ts";
 
 const NAMES = ["a", "nginx/1.10.3", "FLAG:Linux", "two words"];
@@ -35,8 +35,8 @@ const { formula } = fc.letrec((tie) => ({
 const within = ({ rank, text }, least) => (rank < least ? `(${text})` : text);
 const anyFacts = fc.array(fc.boolean(), { minLength: 4, maxLength: 4 });
 
-test("a formula means what logic says, and an open atom never makes it wrong", () => {
-  fc.assert(
+test("a formula means what logic says, and an open atom never makes it wrong", async () => {
+  await fc.assert(
     fc.property(formula, anyFacts, fc.nat(3), ({ text, holds }, facts, open) => {
       const truths = facts.map((fact) => (fact ? Truth.True : Truth.False));
       const expected = holds(facts) ? Truth.True : Truth.False;

@@ -1,12 +1,21 @@
-import { keyedBy, odds, oneOf, seedSchema, strictObject, wholeNumber } from "@redoubt/sim-core";
-import { type Static, type TProperties, type TSchema, Type } from "@sinclair/typebox";
+import {
+  keyedBy,
+  odds,
+  oneOf,
+  partial,
+  seedSchema,
+  strictObject,
+  wholeNumber,
+} from "@redoubt/sim-core";
+import type { Static, TProperties, TSchema } from "typebox";
+import * as Type from "typebox";
 import { PRICE_NAMES } from "../rules/prices.ts";
 
 const MAX_NODES = 5000;
 const MAX_NAMES = 500;
 
-const partial = <Properties extends TProperties>(properties: Properties) =>
-  Type.Partial(strictObject(properties));
+const someOf = <Properties extends TProperties>(properties: Properties) =>
+  partial(strictObject(properties));
 const name = () => Type.String({ maxLength: 200 });
 const list = <Item extends TSchema>(item: Item, maxItems: number) => Type.Array(item, { maxItems });
 const names = (maxItems = MAX_NAMES) => Type.Array(name(), { maxItems, uniqueItems: true });
@@ -20,7 +29,7 @@ const points = () => Type.Number({ minimum: -1e6, maximum: 1e6 });
 const amount = () => Type.Number({ minimum: 0, maximum: 1e6 });
 const description = Type.String();
 
-const outcome = partial({
+const outcome = someOf({
   nodes: list(name(), MAX_NODES),
   credentials: list(Type.Array(name(), { minItems: 3, maxItems: 3 }), 100_000),
   probe: names(),
@@ -50,7 +59,7 @@ const alternative = strictObject({
 
 const vulnerability = strictObject({
   type: oneOf(["local", "remote"]),
-  ...partial({
+  ...someOf({
     description,
     cost: amount(),
     precondition,
@@ -60,28 +69,28 @@ const vulnerability = strictObject({
 });
 
 const secrets = list(name(), 10_000);
-const serviceDetails = partial({ secrets, running: Type.Boolean(), weight: amount() });
+const serviceDetails = someOf({ secrets, running: Type.Boolean(), weight: amount() });
 /** Its secrets alone, or an object. Unlike `anyOf`, this reports the mistake that was made. */
 const service = Type.Unsafe<string[] | Static<typeof serviceDetails>>({
   ...secrets,
   ...serviceDetails,
   type: ["array", "object"],
 });
-const rules = partial({ block: names(), allow: names() });
+const rules = someOf({ block: names(), allow: names() });
 
-const node = partial({
+const node = someOf({
   description,
   start: Type.Boolean(),
   value: amount(),
   properties: names(),
   services: byName(service),
-  firewall: partial({ inbound: rules, outbound: rules }),
+  firewall: someOf({ inbound: rules, outbound: rules }),
   vulnerabilities: byName(vulnerability),
   reimageable: Type.Boolean(),
   weight: Type.Number({ exclusiveMinimum: 0, maximum: 1e6 }),
 });
 
-const network = partial({
+const network = someOf({
   nodes: byName(node, MAX_NODES),
   library: byName(vulnerability),
   properties: names(),
@@ -95,7 +104,7 @@ const network = partial({
 });
 
 const seed = Type.Optional(seedSchema());
-const generator = partial({
+const generator = someOf({
   chain: strictObject({ size: wholeNumber(2, MAX_NODES - 2) }),
   randomTraffic: strictObject({
     seed,
@@ -119,7 +128,7 @@ const order = strictObject({
 
 const defender = strictObject({
   kind: oneOf(["none", "scan-and-reimage", "random-events", "script"]),
-  ...partial({
+  ...someOf({
     sla: odds(),
     probability: odds(),
     capacity: wholeNumber(1, MAX_NODES),
@@ -128,17 +137,17 @@ const defender = strictObject({
   }).properties,
 });
 
-export const scenarioSchema = partial({
+export const scenarioSchema = someOf({
   variant: oneOf(["base", "web"]),
   ...network.properties,
   generator,
   honeytokens: Type.Record(
     Type.String({ pattern: "^[\\w-]{1,64}$" }),
-    partial({ description, nodes: names(), properties: names(), detectionPoints: names() }),
+    someOf({ description, nodes: names(), properties: names(), detectionPoints: names() }),
     { additionalProperties: false, maxProperties: 64, description: "use letters, digits, _ and -" },
   ),
   switches: names(),
-  goal: partial({
+  goal: someOf({
     reward: Type.Number(),
     ownAtLeast: wholeNumber(0, 1e6),
     ownFraction: odds(),
@@ -147,7 +156,7 @@ export const scenarioSchema = partial({
   }),
   defender,
   maxSteps: wholeNumber(1, 1e6),
-  rewards: Type.Partial(keyedBy(PRICE_NAMES, points())),
+  rewards: partial(keyedBy(PRICE_NAMES, points())),
 });
 
 export type Scenario = Static<typeof scenarioSchema>;

@@ -77,13 +77,16 @@ function recipeOption(key: Key): Options {
   const shown =
     key === "minutes" ? "10; dqn: 1; tabular-q: 0.5" : usual?.[1][key]?.toString() || undefined;
   const option = { ...text(HELP[key], shown), group: usual?.[0] ?? DEFAULTS[0][0] };
-  const { type, items } = recipeSchema.properties[key];
+  const { type, items } = recipeSchema.properties[key] as {
+    type: string;
+    items?: { type: string };
+  };
   const toNumber = number(flag, "").coerce;
   if (key === "red") Object.assign(option, { alias: "defender" });
   if (type === "boolean") return { ...option, type, requiresArg: false };
   if (key === "seed") return { ...option, coerce: parseSeed };
   if (type === "array") {
-    const toItem = items.type === "string" ? String : toNumber;
+    const toItem = items?.type === "string" ? String : toNumber;
     return { ...option, coerce: (typed) => list(typed).map<string | number>(toItem) };
   }
   return type === "string" ? option : { ...option, coerce: toNumber };

@@ -15,7 +15,7 @@ export function compiledProject(files, options = {}) {
   const folder = folderWith({
     ...files,
     "tsconfig.json": {
-      compilerOptions: { strict: true, module: "nodenext", target: "es2023", ...options },
+      compilerOptions: { strict: true, module: "nodenext", target: "esnext", ...options },
     },
   });
   mkdirSync(join(folder, "node_modules"));

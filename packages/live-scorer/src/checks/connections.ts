@@ -10,7 +10,7 @@ const OWN_FAULTS = ["EMFILE", "ENFILE", "ENOBUFS", "ENOMEM", "EADDRNOTAVAIL"];
 
 class MeteredSocket extends Socket {
   constructor(private readonly onBytes: () => void) {
-    super();
+    super({ noDelay: true });
   }
 
   override push(chunk: unknown, encoding?: BufferEncoding): boolean {
@@ -36,11 +36,9 @@ export class Connections {
     // An error must not end the process while no client is listening yet.
     const socket = new MeteredSocket(() => this.meter()).on("error", () => {});
     this.sockets.push(socket);
-    await once(socket.connect({ host, port, noDelay: true }), "connect", { signal }).catch(
-      ({ code, message }) => {
-        throw new Down(OWN_FAULTS.includes(code) ? "verifier_error" : "refused", message);
-      },
-    );
+    await once(socket.connect({ host, port }), "connect", { signal }).catch(({ code, message }) => {
+      throw new Down(OWN_FAULTS.includes(code) ? "verifier_error" : "refused", message);
+    });
     return socket;
   }
 

@@ -1,5 +1,5 @@
 import { InputError } from "@redoubt/sim-core";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { checkOnce, pinGame, readGame } from "../index.ts";
 import { gamePath, START, targetOf, webMock } from "../testing/games.ts";
 import { parseTime } from "./notation.ts";
@@ -76,9 +76,9 @@ test("targets are found as people save them, in natural order", async () => {
   ]);
 });
 
-test("a time means the same in any zone", () => {
+test("a time means the same in any zone", async () => {
   const seconds = fc.integer({ min: 0, max: 4e9 });
-  fc.assert(
+  await fc.assert(
     fc.property(
       seconds,
       fc.integer({ min: -12, max: 14 }),

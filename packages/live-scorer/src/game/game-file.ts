@@ -11,7 +11,7 @@ import {
   strictObject,
   wholeNumber,
 } from "@redoubt/sim-core";
-import { Type } from "@sinclair/typebox";
+import * as Type from "typebox";
 import { foldCase, MAX_CLAIM_LENGTH } from "../checks/claims.ts";
 import { roundCount, type Schedule } from "../schedule.ts";
 import { loadVerifiers, type Verifiers } from "../verifiers/registry.ts";

@@ -3,12 +3,14 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { findFault, MAX_JSON_BYTES, messageOf, wholeNumber } from "@redoubt/sim-core";
-import { type Static, type TSchema, Type } from "@sinclair/typebox";
+import type { Static, TSchema } from "typebox";
+import * as Type from "typebox";
 
 export const SECRET = { isSecret: true };
 
 export const portNumber = wholeNumber(1, 65_535);
-export const timeoutMs = wholeNumber(1, 600_000);
+export const MAX_TIMEOUT_MS = 600_000;
+export const timeoutMs = wholeNumber(1, MAX_TIMEOUT_MS);
 
 /** Text that goes into a protocol's command. */
 export const line = Type.String({

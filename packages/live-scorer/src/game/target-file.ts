@@ -9,7 +9,8 @@ import {
   unknownName,
   wholeNumber,
 } from "@redoubt/sim-core";
-import { type Static, Type } from "@sinclair/typebox";
+import type { Static } from "typebox";
+import * as Type from "typebox";
 import { type ClaimReader, claimPattern, readOwnerTag } from "../checks/claims.ts";
 import { redact, secretsIn } from "../checks/excerpt.ts";
 import type { Verifier } from "../verifier.ts";

@@ -1,5 +1,5 @@
 import { messageOf, strictObject } from "@redoubt/sim-core";
-import type { Static, TObject, TProperties } from "@sinclair/typebox";
+import type { Static, TObject, TProperties } from "typebox";
 import { Down } from "../checks/down.ts";
 import { COMMON_SETTINGS, checkSettings } from "../game/settings.ts";
 import type { Context, Reason, Verifier } from "../verifier.ts";

@@ -1,10 +1,10 @@
 import { Resolver } from "node:dns/promises";
 import { isIPv6, SocketAddress } from "node:net";
 import { oneOf } from "@redoubt/sim-core";
-import { Type } from "@sinclair/typebox";
+import * as Type from "typebox";
 import { Down } from "../checks/down.ts";
 import { authorityOf } from "../game/notation.ts";
-import { line, timeoutMs } from "../game/settings.ts";
+import { line, MAX_TIMEOUT_MS } from "../game/settings.ts";
 import type { Reason } from "../verifier.ts";
 import { builtIn } from "./built-in.ts";
 
@@ -51,7 +51,7 @@ export const dns = builtIn({
   complete: (given) => ({ port: 53, type: "A" as const, ...given }),
   async probe({ port, name, type, expect, owner_name }, { address, signal }) {
     // A stub resolver with one server: it follows no referral.
-    const resolver = new Resolver({ tries: 1, timeout: timeoutMs.maximum });
+    const resolver = new Resolver({ tries: 1, timeout: MAX_TIMEOUT_MS });
     resolver.setServers([authorityOf({ host: address, port })]);
     signal.addEventListener("abort", () => resolver.cancel());
 

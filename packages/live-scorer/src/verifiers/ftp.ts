@@ -1,9 +1,9 @@
 import { PassThrough } from "node:stream";
 import { text as readText } from "node:stream/consumers";
 import { TLSSocket } from "node:tls";
-import { Type } from "@sinclair/typebox";
 import { Client, type FTPContext, FTPError } from "basic-ftp";
 import { parseEpsvResponse, parsePasvResponse } from "basic-ftp/dist/transfer.js";
+import * as Type from "typebox";
 import { MAX_CHECK_BYTES } from "../checks/connections.ts";
 import { Down } from "../checks/down.ts";
 import { checkNeeds, line } from "../game/settings.ts";

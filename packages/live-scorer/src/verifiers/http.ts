@@ -1,7 +1,7 @@
 import { get, type IncomingMessage } from "node:http";
 import type { Socket } from "node:net";
 import { text as readText } from "node:stream/consumers";
-import { Type } from "@sinclair/typebox";
+import * as Type from "typebox";
 import { Down } from "../checks/down.ts";
 import { authorityOf } from "../game/notation.ts";
 import { builtIn, expectText } from "./built-in.ts";

@@ -1,8 +1,8 @@
 import type { Socket } from "node:net";
-import { Type } from "@sinclair/typebox";
 import { ImapFlow } from "imapflow";
+import * as Type from "typebox";
 import { MAX_CHECK_BYTES } from "../checks/connections.ts";
-import { line, timeoutMs } from "../game/settings.ts";
+import { line, MAX_TIMEOUT_MS } from "../game/settings.ts";
 import { builtIn } from "./built-in.ts";
 import { peekGreeting } from "./greeting.ts";
 import { lineCap } from "./line-cap.ts";
@@ -55,7 +55,7 @@ export const imap = builtIn({
       maxResponseSize: MAX_CHECK_BYTES,
       maxResponseTokens: MOST_TOKENS,
       // Only the check's own deadline counts.
-      socketTimeout: timeoutMs.maximum,
+      socketTimeout: MAX_TIMEOUT_MS,
     });
     context.signal.addEventListener("abort", () => client.close());
 

@@ -1,8 +1,8 @@
-import { Type } from "@sinclair/typebox";
 import SMTPConnection from "nodemailer/lib/smtp-connection";
+import * as Type from "typebox";
 import { MAX_CHECK_BYTES } from "../checks/connections.ts";
 import { Down } from "../checks/down.ts";
-import { checkNeeds, line, timeoutMs } from "../game/settings.ts";
+import { checkNeeds, line, MAX_TIMEOUT_MS } from "../game/settings.ts";
 import type { Reason } from "../verifier.ts";
 import { builtIn } from "./built-in.ts";
 import { LAST_REPLY_LINE, peekGreeting } from "./greeting.ts";
@@ -69,8 +69,8 @@ export const smtp = builtIn({
       tls: tlsOptions(settings),
       maxResponseSize: MAX_CHECK_BYTES,
       // Only the check's own deadline counts.
-      connectionTimeout: timeoutMs.maximum,
-      greetingTimeout: timeoutMs.maximum,
+      connectionTimeout: MAX_TIMEOUT_MS,
+      greetingTimeout: MAX_TIMEOUT_MS,
     });
     limitLines(client);
     context.signal.addEventListener("abort", () => client.close());

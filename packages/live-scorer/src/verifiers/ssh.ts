@@ -1,7 +1,7 @@
 import { text as readText } from "node:stream/consumers";
 import { promisify } from "node:util";
-import { Type } from "@sinclair/typebox";
 import ssh2, { type Client, type ParsedKey, type ServerHostKeyAlgorithm } from "ssh2";
+import * as Type from "typebox";
 import { Down } from "../checks/down.ts";
 import { checkNeeds, line, readSettingFile, SettingError } from "../game/settings.ts";
 import { builtIn } from "./built-in.ts";

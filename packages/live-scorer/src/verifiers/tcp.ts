@@ -1,5 +1,5 @@
 import type { Socket } from "node:net";
-import { Type } from "@sinclair/typebox";
+import * as Type from "typebox";
 import { portNumber } from "../game/settings.ts";
 import { builtIn, expectText } from "./built-in.ts";
 
@@ -12,7 +12,7 @@ function readReply(socket: Socket): Promise<string> {
     const chunks: Buffer[] = [];
     socket
       .setTimeout(SILENCE_MILLISECONDS, () => socket.destroy())
-      .on("data", (chunk) => {
+      .on("data", (chunk: Buffer) => {
         chunks.push(chunk);
         if (socket.bytesRead >= MAX_REPLY_BYTES) socket.destroy();
       })

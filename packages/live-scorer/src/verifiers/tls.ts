@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { isIP, type Socket } from "node:net";
 import { type ConnectionOptions, connect } from "node:tls";
 import { oneOf } from "@redoubt/sim-core";
-import { Type } from "@sinclair/typebox";
+import * as Type from "typebox";
 import { readSettingFile, SettingError } from "../game/settings.ts";
 import type { Context } from "../verifier.ts";
 import { downAs } from "./built-in.ts";

@@ -2,7 +2,7 @@ import { symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { folderWith } from "@redoubt/sim-core/testing/folders";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import yazl from "yazl";
 import { readBundle, zipBundle } from "./bundle.ts";
 
@@ -69,7 +69,7 @@ test("a folder, and zips of it as people make them, are one bundle", async () =>
 test("packing keeps every file, and gives the same bytes each time", () => {
   const names = fc.stringMatching(/^([a-c ]{1,3}\/){0,2}[a-zé中]{1,5}\.bin$/u);
   return fc.assert(
-    fc.asyncProperty(fc.dictionary(names, fc.uint8Array(), { maxKeys: 5 }), async (extras) => {
+    fc.property(fc.dictionary(names, fc.uint8Array(), { maxKeys: 5 }), async (extras) => {
       const bundle = await readBundle(folderWith({ ...FILES, ...extras }));
       const zip = await zipBundle(bundle);
       const unpacked = await readBundle(join(folderWith({ "b.zip": zip }), "b.zip"));

@@ -25,7 +25,7 @@ export interface CompiledModule {
 const NAMESPACE = "bundle";
 const HELPERS = "helpers";
 const USE_IMPORT = "use an import statement in place of require";
-const TARGET = "es2022";
+const TARGET = "node26";
 const LOADERS = new Map<string, Loader>([
   [".ts", "ts"],
   [".mts", "ts"],

@@ -6,7 +6,7 @@ import {
   parseJson,
   strictObject,
 } from "@redoubt/sim-core";
-import { Type } from "@sinclair/typebox";
+import * as Type from "typebox";
 
 export const MANIFEST = "submission.json";
 

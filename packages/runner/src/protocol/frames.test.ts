@@ -1,13 +1,13 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { FrameReader, Packet } from "./frames.ts";
 
-test("frames come out whole, wherever the stream is cut", () => {
+test("frames come out whole, wherever the stream is cut", async () => {
   const frame = fc.record({
     type: fc.nat(20),
     length: fc.oneof(fc.nat(20), fc.nat(400_000)),
     fill: fc.nat(255),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(frame, { maxLength: 5 }),
       fc.array(fc.nat(), { maxLength: 8 }),

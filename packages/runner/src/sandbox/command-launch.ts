@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempDisposableSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { installedPath } from "@redoubt/sim-core";
@@ -37,12 +37,10 @@ export function commandLaunch(
   const python = options.python === undefined ? undefined : inspectPython(options.python);
   const sandbox = options.trust ? undefined : bubblewrap(python?.folders ?? []);
 
-  const folder = mkdtempSync(join(tmpdir(), "redoubt-bundle-"));
-  const revoke = leaveLastWill('rm -rf -- "$0"', folder);
-  const dispose = () => {
-    rmSync(folder, { recursive: true, force: true });
-    revoke();
-  };
+  using cleanUp = new DisposableStack();
+  const { path: folder, remove } = mkdtempDisposableSync(join(tmpdir(), "redoubt-bundle-"));
+  cleanUp.defer(leaveLastWill('rm -rf -- "$0"', folder));
+  cleanUp.defer(remove);
 
   const client = installedPath("packages/python-client/src");
   const searchPath = (rest = "") => (python ? python.bin + delimiter + rest : rest);
@@ -76,15 +74,11 @@ export function commandLaunch(
     };
   };
 
-  try {
-    checkClientRuns(command, files, launchOf);
-    for (const [name, bytes] of files) {
-      mkdirSync(dirname(join(folder, name)), { recursive: true });
-      writeFileSync(join(folder, name), bytes, { mode: 0o755 });
-    }
-    return { launch: launchOf(command), dispose };
-  } catch (error) {
-    dispose();
-    throw error;
+  checkClientRuns(command, files, launchOf);
+  for (const [name, bytes] of files) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), bytes, { mode: 0o755 });
   }
+  const kept = cleanUp.move();
+  return { launch: launchOf(command), dispose: () => kept.dispose() };
 }

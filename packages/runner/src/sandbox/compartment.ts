@@ -41,6 +41,7 @@ export function confine(code: string, powers: Powers): () => AgentFactory {
       },
     ),
     console: { log: print, info: print, warn: print, error: print, debug: print },
+    Float16Array,
     Float32Array,
     Float64Array,
     TextDecoder: utf8Decoder,

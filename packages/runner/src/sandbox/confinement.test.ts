@@ -1,9 +1,12 @@
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { folderWith } from "@redoubt/sim-core/testing/folders";
 import { compileModule } from "../bundle/compile.ts";
+import { DEFAULT_LIMITS } from "../limits.ts";
 import { acting, describeWith, moduleBundle, PYTHON, run } from "../testing/bundles.ts";
+import { moduleLaunch } from "./launch.ts";
 
 const secrets = folderWith({ "secret.json": '"hunter2"' });
 const secretPath = join(secrets, "secret.json");
@@ -49,6 +52,7 @@ describe("a module", () => {
         ...given.map((value) => attempt(() => value.constructor("return process")())),
         attempt(() => Function("return process")()),
         attempt(() => Date.now()),
+        attempt(() => Temporal.Now.instant()),
         attempt(() => context.readFile(${JSON.stringify(secretPath)})),
         attempt(() => context.readFile("../secret.json")),
       ].filter((found) => found !== undefined).length);
@@ -57,6 +61,21 @@ describe("a module", () => {
       status: "ok",
       log: "0\n".repeat(5),
     });
+  });
+
+  test("has today's JavaScript", async () => {
+    const top = `
+      using _ = { [Symbol.dispose]() {} };
+      const doubled = Iterator.concat([1], [2]).map((item) => 2 * item).toArray();
+      console.log(new Set(doubled).union(new Set([6])).size, new Map().getOrInsert(0, 7), new Float16Array([0.5])[0]);`;
+    expect(await run(moduleBundle(acting("", top)))).toMatchObject({ log: "3 7 0.5\n".repeat(5) });
+  });
+
+  test("would reach no network or file even outside its compartment", () => {
+    const { argv } = moduleLaunch(DEFAULT_LIMITS);
+    const script = `console.log(["net", "child", "fs.read", "fs.write"].some((scope) => process.permission.has(scope)))`;
+    const flags = argv.filter((word) => word.startsWith("--"));
+    expect(execFileSync(argv[0], [...flags, "-e", script], { encoding: "utf8" })).toBe("false\n");
   });
 
   test("shares no variable, object or buffer between defenders", async () => {

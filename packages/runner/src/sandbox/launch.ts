@@ -10,15 +10,14 @@ export interface Launch {
   env: Record<string, string>;
 }
 
-/** Node under its permission model, able to read one file: its own program. */
+/** Node under its permission model, with no network, and one file to read: its own program. */
 export function moduleLaunch({ memoryMb }: Limits): Launch {
   const host = installedPath("dist/module-host.cjs");
-  const isStable = process.allowedNodeEnvironmentFlags.has("--permission");
   return {
     kind: "module",
     argv: [
       process.execPath,
-      isStable ? "--permission" : "--experimental-permission",
+      "--permission",
       `--allow-fs-read=${host}`,
       "--no-warnings",
       "--expose-gc",

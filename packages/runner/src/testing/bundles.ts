@@ -48,7 +48,7 @@ const NEEDS = {
     works(
       process.execPath,
       "-e",
-      "module.constructor.createRequire(process.argv[1])('@tensorflow/tfjs-node')",
+      "require('module').createRequire(process.argv[1])('@tensorflow/tfjs-node')",
       installedPath(".native/"),
     ),
   chromium: () => works(CHROMIUM, "--version"),

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 // A property test that fails must fail again on the next run.
 fc.configureGlobal({ seed: 4 });

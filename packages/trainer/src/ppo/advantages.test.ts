@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { estimateAdvantages } from "./advantages.ts";
 
 test("worked by hand, for two seats and an action of two ticks", () => {
@@ -13,9 +13,9 @@ test("worked by hand, for two seats and an action of two ticks", () => {
   expect([...estimateAdvantages(experience, 0.5, 0.5)]).toEqual([0.5625, 2.5, -1.75, -8, 4]);
 });
 
-test("with nothing discounted, an advantage is the rewards to come less the value", () => {
+test("with nothing discounted, an advantage is the rewards to come less the value", async () => {
   const decision = fc.tuple(fc.integer({ min: -9, max: 9 }), fc.integer({ min: -9, max: 9 }));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(decision), (decisions) => {
       const [values, rewards] = [0, 1].map((part) => decisions.map((pair) => pair[part]));
       const experience = {

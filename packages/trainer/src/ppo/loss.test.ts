@@ -1,5 +1,5 @@
 import { Decisions, MASKED } from "@redoubt/policy";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { ppoLoss } from "./loss.ts";
 
 const weights = { clip: 0.2, entropyBonus: 0.1, valueWeight: 0.5 };
@@ -36,7 +36,7 @@ test("worked by hand: one decision is clipped, and one is not", () => {
   );
 });
 
-test("the gradient matches finite differences", () => {
+test("the gradient matches finite differences", async () => {
   const decisions = decisionsOf(2, [0, 1, 2, MASKED, 4, 5], [0, 1]);
   const number = (limit) =>
     fc.integer({ min: -100, max: 100 }).map((value) => (limit * value) / 100);
@@ -46,7 +46,7 @@ test("the gradient matches finite differences", () => {
     advantage: number(2),
     return: number(2),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(number(1), { minLength: 12, maxLength: 12 }),
       fc.tuple(target, target),

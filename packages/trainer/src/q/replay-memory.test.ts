@@ -1,5 +1,5 @@
 import { MASKED } from "@redoubt/policy";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { noMemories, ReplayMemory } from "./replay-memory.ts";
 
 const shape = { inputs: 2, choices: 50 };
@@ -14,8 +14,8 @@ const anyTransition = fc.record({
   nextActions: numbers(49).map((draws) => [0, ...draws.map((draw) => (draw > 0 ? draw : MASKED))]),
 });
 
-test("the latest transitions are kept, and each is worth its reward and the best that is allowed next", () => {
-  fc.assert(
+test("the latest transitions are kept, and each is worth its reward and the best that is allowed next", async () => {
+  await fc.assert(
     fc.property(
       fc.array(anyTransition, { minLength: 1, maxLength: 9 }),
       numbers(51),

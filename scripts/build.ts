@@ -4,8 +4,8 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } 
 import { dirname, join, posix } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
-import { bundling } from "./bundling.js";
-import { hashOfSources, recordBuild, root } from "./freshness.js";
+import { bundling } from "./bundling.ts";
+import { hashOfSources, recordBuild, root } from "./freshness.ts";
 
 process.chdir(root);
 rmSync("dist", { recursive: true, force: true });
@@ -17,7 +17,7 @@ const builds = await Promise.all([
     metafile: true,
     splitting: true,
     entryPoints: {
-      cli: "packages/cli/src/main.ts",
+      cli: "packages/cli/src/launcher.ts",
       index: "packages/library/src/index.ts",
       "chunk-worker": "packages/runner/src/chunk-worker.ts",
       "shard-worker": "packages/trainer/src/ppo/shard-worker.ts",
@@ -48,7 +48,7 @@ const builds = await Promise.all([
     minify: true,
     metafile: true,
     format: "esm",
-    target: "es2022",
+    target: "es2024",
     outdir: "dist/web",
     loader: { ".html": "copy", ".svg": "copy" },
     logLevel: "warning",
@@ -67,12 +67,22 @@ const builds = await Promise.all([
   }),
 ]);
 
+requireNodeIn("dist/cli.js", "dist/index.js");
 writeTypes();
 writeLicences([
   ...builds.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})),
   "node_modules/@cwasm/lodepng",
 ]);
 recordBuild();
+
+/** An older Node then stops at the first import of each, with one line. */
+function requireNodeIn(...entries: string[]) {
+  cpSync("scripts/require-node.js", "dist/require-node.js");
+  for (const entry of entries) {
+    const code = readFileSync(entry, "utf8");
+    writeFileSync(entry, code.replace(/^(#!.*\n)?/, '$&import "./require-node.js";\n'));
+  }
+}
 
 /** The coverage gym's WebAssembly takes longer than all the rest, so it is kept between builds. */
 async function copyTargets() {
@@ -114,8 +124,7 @@ function writeTypes() {
   }
 }
 
-/** @param {string[]} inputs */
-function writeLicences(inputs) {
+function writeLicences(inputs: string[]) {
   const folders = new Set(
     inputs.flatMap((input) => input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []),
   );

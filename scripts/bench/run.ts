@@ -1,8 +1,8 @@
-// Builds the benchmarks, which are TypeScript, and runs those whose names match the argument.
+// Bundles the benchmarks, as the code that they time is bundled, and runs those whose names match the argument.
 import { execFileSync } from "node:child_process";
 import { build } from "esbuild";
-import { bundling } from "../bundling.js";
-import { root } from "../freshness.js";
+import { bundling } from "../bundling.ts";
+import { root } from "../freshness.ts";
 
 process.chdir(root);
 await build({

@@ -1,8 +1,9 @@
-/** @type {import("esbuild").BuildOptions} */
-export const bundling = {
+import type { BuildOptions } from "esbuild";
+
+export const bundling: BuildOptions = {
   bundle: true,
   platform: "node",
-  target: "node20.19",
+  target: "node26",
   format: "esm",
   outdir: "dist",
   mainFields: ["module", "main"],

@@ -1,10 +1,9 @@
 // Tells whether dist/ was built from the sources as they are now.
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { dirname, join } from "node:path";
 
-export const root = fileURLToPath(new URL("..", import.meta.url));
+export const root = dirname(import.meta.dirname);
 const stamp = join(root, "dist/.sources");
 
 export function hashOfSources(wanted = /^/) {
@@ -19,8 +18,9 @@ export function hashOfSources(wanted = /^/) {
   for (const file of [
     ...sources.sort(),
     "package-lock.json",
-    "scripts/build.js",
-    "scripts/bundling.js",
+    "scripts/build.ts",
+    "scripts/bundling.ts",
+    "scripts/require-node.js",
   ]) {
     hash.update(file).update(readFileSync(join(root, file)));
   }
