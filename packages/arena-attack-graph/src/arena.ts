@@ -4,7 +4,7 @@ import { playByHand } from "./playthrough.ts";
 import type { Recording } from "./replay/recording.ts";
 import { narrate } from "./replay/story.ts";
 import { type Defender, defendersOf } from "./rules/defenders.ts";
-import { Game } from "./rules/game.ts";
+import { Game } from "./rules/engine.ts";
 import { loadScenario } from "./scenario/load.ts";
 
 const DEFAULT_MAX_STEPS = 2000;

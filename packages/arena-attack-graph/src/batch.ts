@@ -10,11 +10,11 @@ import {
 } from "@redoubt/sim-core";
 import type { Action, Layout } from "./attacker.ts";
 import { describeFigures, describeState, detailsOf, writeFigures, writeState } from "./figures.ts";
-import { describeAttacker } from "./layout.ts";
-import { Observer } from "./observer.ts";
-import { Chronicle } from "./replay/chronicle.ts";
+import { describeAttacker } from "./observation/layout.ts";
+import { Observer } from "./observation/observer.ts";
+import { Chronicle } from "./replay/recorder.ts";
 import type { Defender } from "./rules/defenders.ts";
-import { Game } from "./rules/game.ts";
+import { Game } from "./rules/engine.ts";
 import type { Network } from "./scenario/network.ts";
 
 /** Adapts the game to the environment contract. */

@@ -1,7 +1,7 @@
 // What researchers can read of an episode: its figures, its true state and its details.
 
 import { type ArraySpec, packFields } from "@redoubt/sim-core";
-import type { Ending, Game } from "./rules/game.ts";
+import type { Ending, Game } from "./rules/engine.ts";
 import { CAUSE_NAMES } from "./rules/prices.ts";
 import type { Network } from "./scenario/network.ts";
 

@@ -4,7 +4,7 @@ import { checkSchema, InputError, oneOf } from "@redoubt/sim-core";
 import type { Static } from "typebox";
 import * as Type from "typebox";
 import { type Action, Kind } from "./attacker.ts";
-import type { Game } from "./rules/game.ts";
+import type { Game } from "./rules/engine.ts";
 import type { Findings } from "./rules/knowledge.ts";
 import { ANONYMOUS } from "./scenario/vocabularies.ts";
 import { Vocabulary } from "./scenario/vocabulary.ts";

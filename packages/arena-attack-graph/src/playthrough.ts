@@ -7,9 +7,9 @@ import {
   quoted,
   usageOf,
 } from "./naming.ts";
-import { Chronicle } from "./replay/chronicle.ts";
+import { Chronicle } from "./replay/recorder.ts";
 import { ENDINGS, PRIVILEGES, rounded, tellStep } from "./replay/story.ts";
-import type { Game } from "./rules/game.ts";
+import type { Game } from "./rules/engine.ts";
 
 export function playByHand(game: Game, seed: Seed): Playthrough {
   const { network, knowledge, machines } = game;

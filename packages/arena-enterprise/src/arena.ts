@@ -1,14 +1,14 @@
 import type { Arena } from "@redoubt/sim-core";
 import { createBatch } from "./batch.ts";
+import { plainView, type View } from "./observation/view.ts";
 import type { Recording } from "./replay/recording.ts";
 import { narrate } from "./replay/story.ts";
-import { Rules } from "./rules.ts";
-import { checkScenario } from "./scenario-check.ts";
+import { checkScenario } from "./scenario/check.ts";
+import { Rules } from "./scenario/compile.ts";
+import type { BatchedStrategy } from "./strategies/batched.ts";
 import { beliefStrategy } from "./strategies/belief-machine.ts";
-import type { BatchedStrategy } from "./strategies/minds.ts";
+import { BUILT_IN_STRATEGIES } from "./strategies/built-in.ts";
 import type { RedStrategy } from "./strategies/strategy.ts";
-import { TABLELESS_STRATEGIES } from "./strategies/tableless.ts";
-import { plainView, type View } from "./view.ts";
 
 export const enterprise: Arena<View, RedStrategy | BatchedStrategy> = {
   name: "enterprise",
@@ -21,7 +21,7 @@ export const enterprise: Arena<View, RedStrategy | BatchedStrategy> = {
     return {
       opponents: [
         ...Object.entries(strategies).map(([name, table]) => beliefStrategy(name, table)),
-        ...TABLELESS_STRATEGIES,
+        ...BUILT_IN_STRATEGIES,
       ],
       opponentKind: "red strategy",
       defaultOpponent: defaultStrategy,

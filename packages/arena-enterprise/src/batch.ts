@@ -7,16 +7,16 @@ import {
   checkWholeNumber,
   type TeamBuffers,
 } from "@redoubt/sim-core";
-import { createGame } from "./game.ts";
-import { describeAgent, type Layout } from "./layout.ts";
-import { describeFigures } from "./ledger.ts";
-import { createObserver } from "./observer.ts";
+import { describeAgent, type Layout } from "./observation/layout.ts";
+import { createObserver } from "./observation/observer.ts";
+import { describeState, writeState } from "./observation/true-state.ts";
+import type { View } from "./observation/view.ts";
 import { createRecorder } from "./replay/recorder.ts";
-import type { Rules } from "./rules.ts";
-import type { BatchedStrategy } from "./strategies/minds.ts";
+import { createGame } from "./rules/engine.ts";
+import { describeFigures } from "./rules/ledger.ts";
+import type { Rules } from "./scenario/compile.ts";
+import type { BatchedStrategy } from "./strategies/batched.ts";
 import type { RedStrategy } from "./strategies/strategy.ts";
-import { describeState, writeState } from "./true-state.ts";
-import type { View } from "./view.ts";
 
 /** About what the simulator's arrays take for each slot of each zone. */
 const BYTES_PER_HOST = 100;

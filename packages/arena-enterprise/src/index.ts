@@ -1,7 +1,14 @@
-export { RedAction } from "./actions.ts";
 export { enterprise } from "./arena.ts";
-export type { ActionLayout, HostLayout, Layout } from "./layout.ts";
-export { Signal } from "./signals.ts";
+export type { ActionLayout, HostLayout, Layout } from "./observation/layout.ts";
+export {
+  type Panel,
+  paddingAction,
+  panelLength,
+  plainView,
+  type View,
+} from "./observation/view.ts";
+export { RedAction } from "./rules/actions.ts";
+export { Signal } from "./rules/signals.ts";
 export type {
   RedMove,
   RedPlayer,
@@ -9,4 +16,3 @@ export type {
   RedStrategy,
   RedTarget,
 } from "./strategies/strategy.ts";
-export { type Panel, paddingAction, panelLength, plainView, type View } from "./view.ts";

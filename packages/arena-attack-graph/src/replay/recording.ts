@@ -1,6 +1,6 @@
 // An episode as plain JSON. Browsers load this file too. Nodes go by their order of discovery.
 
-import type { Ending } from "../rules/game.ts";
+import type { Ending } from "../rules/engine.ts";
 
 /** From the weakest to the strongest. */
 export const EDGE_KINDS = ["knows", "remote exploit", "lateral move"] as const;

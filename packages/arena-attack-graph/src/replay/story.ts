@@ -1,6 +1,6 @@
 // A recording in words. Browsers load this file too.
 
-import type { Ending } from "../rules/game.ts";
+import type { Ending } from "../rules/engine.ts";
 import type { Frame, Recording } from "./recording.ts";
 
 export const PRIVILEGES = ["not owned", "owned", "owned as admin", "owned as system"];

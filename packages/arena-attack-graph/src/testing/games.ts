@@ -1,7 +1,7 @@
 import { readScenario } from "@redoubt/sim-core";
 import { createResolver } from "../naming.ts";
 import { defendersOf } from "../rules/defenders.ts";
-import { Game } from "../rules/game.ts";
+import { Game } from "../rules/engine.ts";
 import { loadScenario } from "../scenario/load.ts";
 
 export const load = (scenario) =>

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { type AgentBuffers, type AgentSpec, InputError, type Recorder } from "@redoubt/sim-core";
-import { RED_ACTION_NAMES } from "../actions.ts";
-import type { Game } from "../game.ts";
-import type { Layout } from "../layout.ts";
-import { CAUSES, Figure } from "../ledger.ts";
-import { NONE, type Rules } from "../rules.ts";
-import { Outcome, SIGNAL_COUNT, Signal } from "../signals.ts";
-import { HOST_FIELDS } from "../true-state.ts";
-import type { View } from "../view.ts";
+import type { Layout } from "../observation/layout.ts";
+import { HOST_FIELDS } from "../observation/true-state.ts";
+import type { View } from "../observation/view.ts";
+import { RED_ACTION_NAMES } from "../rules/actions.ts";
+import type { Game } from "../rules/engine.ts";
+import { CAUSES, Figure } from "../rules/ledger.ts";
+import { Outcome, SIGNAL_COUNT, Signal } from "../rules/signals.ts";
+import { NONE, type Rules } from "../scenario/compile.ts";
 import {
   type Block,
   type BlueMove,

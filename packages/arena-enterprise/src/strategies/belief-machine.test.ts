@@ -1,5 +1,5 @@
-import { RedAction } from "../actions.ts";
-import { expectOdds, setTable } from "../testing/table.ts";
+import { RedAction } from "../rules/actions.ts";
+import { expectOdds, setTable } from "../testing/episodes.ts";
 import { beliefStrategy } from "./belief-machine.ts";
 
 /** A table on which each belief has an action of its own, so that a choice shows the belief. */

@@ -1,8 +1,8 @@
 import { checkBatchBytes, type Random, WeightTable } from "@redoubt/sim-core";
-import { RED_ACTION_NAMES, RedAction } from "../actions.ts";
-import { BELIEFS, type BeliefTable } from "../scenario-schema.ts";
-import type { World } from "../world.ts";
-import type { BatchedStrategy, Minds } from "./minds.ts";
+import { RED_ACTION_NAMES, RedAction } from "../rules/actions.ts";
+import type { World } from "../rules/world.ts";
+import { BELIEFS, type BeliefTable } from "../scenario/schema.ts";
+import type { BatchedStrategy, Minds } from "./batched.ts";
 
 /** What an attacker believes about a host: a stage and two marks. The low three bits index `BELIEFS`. */
 enum Belief {

@@ -1,5 +1,5 @@
 import type { Random } from "@redoubt/sim-core";
-import type { RedAction } from "../actions.ts";
+import type { RedAction } from "../rules/actions.ts";
 
 /** What an attacker knows about a host that it has heard of. */
 export interface RedTarget {

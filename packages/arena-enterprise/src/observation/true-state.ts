@@ -1,0 +1,58 @@
+import { type ArraySpec, packFields } from "@redoubt/sim-core";
+import type { Game } from "../rules/engine.ts";
+import { Signal } from "../rules/signals.ts";
+import type { World } from "../rules/world.ts";
+import type { Rules } from "../scenario/compile.ts";
+
+/** Fields with one value, from 0 to 1, for each slot of each zone. An absent slot reads 0. */
+export const HOST_FIELDS = {
+  present: () => true,
+  held: ({ footholds }, host) => footholds.isHeld[host],
+  anchored: ({ footholds }, host) => footholds.allOn(host).some(({ isAnchor }) => isAnchor),
+  root: ({ footholds }, host) => footholds.isRooted[host],
+  userFile: ({ sensors }, host) => (sensors.files[host] & Signal.UserFile) !== 0,
+  rootFile: ({ sensors }, host) => (sensors.files[host] & Signal.RootFile) !== 0,
+  decoy: ({ services, rules }, host) => (services.running[host] & rules.decoyServices) !== 0,
+  impacted: ({ services, network }, host) =>
+    (network.installed[host] & ~services.running[host]) !== 0,
+  failureOdds: ({ services }, host) => services.failureOdds[host],
+} satisfies Record<string, (world: World, host: number) => number | boolean>;
+
+export function describeState({ scenario, zones, slots, ticks, defenderCount }: Rules): ArraySpec {
+  const longestAction = Math.max(...Object.values(scenario.blue.durations));
+  return {
+    type: "float32",
+    ...packFields([
+      { name: "tick", length: 1, high: ticks },
+      { name: "phase", length: 1, high: scenario.phaseTicks.length - 1 },
+      { name: "busyTicks", length: defenderCount, high: longestAction - 1 },
+      { name: "blocks", length: zones.length ** 2, high: 1 },
+      ...Object.keys(HOST_FIELDS).map((name) => ({ name, length: zones.length * slots, high: 1 })),
+    ]),
+  };
+}
+
+export function writeState(
+  { world, blue }: Game,
+  episode: number,
+  { fields }: ArraySpec,
+  into: Float32Array,
+): void {
+  const { network } = world;
+  const rows = {
+    tick: network.tick,
+    phase: network.phase,
+    busyTicks: blue.ticksLeft,
+    blocks: network.blocks,
+  };
+  for (const [name, values] of Object.entries(rows)) {
+    const { offset, length } = fields[name];
+    into.set(values.subarray(episode * length, (episode + 1) * length), offset);
+  }
+  for (const [name, read] of Object.entries(HOST_FIELDS)) {
+    const { offset, length } = fields[name];
+    for (let id = 0, host = network.firstHost(episode); id < length; id++, host++) {
+      into[offset + id] = network.isPresent[host] === 1 ? Number(read(world, host)) : 0;
+    }
+  }
+}

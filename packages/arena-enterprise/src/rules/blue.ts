@@ -1,0 +1,149 @@
+import type { Random } from "@redoubt/sim-core";
+import { NONE } from "../scenario/compile.ts";
+import { BLUE_KINDS, Blue, type BlueAction } from "./actions.ts";
+import type { Foothold } from "./footholds.ts";
+import type { Green } from "./green.ts";
+import { IndexList } from "./index-list.ts";
+import { Figure } from "./ledger.ts";
+import { Outcome, Signal } from "./signals.ts";
+import type { World } from "./world.ts";
+
+/**
+ * The defenders. `menus` has the actions that each can choose from, and `chosen` their choices:
+ * for each defender in turn, an index into its menu for each episode.
+ */
+export function createBlue(
+  { rules, network, ledger, services, sensors, footholds }: World,
+  green: Green,
+  menus: readonly (readonly BlueAction[])[],
+  chosen: Int32Array,
+) {
+  const { size, live, isPresent, blocks, blockCell, firstHost, firstZone } = network;
+  const { defenderCount, decoys } = rules;
+  const { restoreCost, durations } = rules.scenario.blue;
+  const { files, raise } = sensors;
+
+  // The menus end to end, as columns.
+  const actions = menus.flat();
+  const menuStart = Int32Array.from(menus, (_, defender) => menus.slice(0, defender).flat().length);
+  const kindOf = Uint8Array.from(actions, ({ kind, isPadding }) =>
+    isPadding ? Blue.Sleep : BLUE_KINDS.indexOf(kind),
+  );
+  const hostOf = Int32Array.from(actions, ({ host }) => host);
+  const durationOf = Int32Array.from(BLUE_KINDS, (kind) => durations[kind]);
+
+  // By defender: the action under way, and the ticks until it is idle again.
+  const kinds = new Uint8Array(size * defenderCount);
+  const started = new Int32Array(size * defenderCount);
+  const ticksLeft = new Int32Array(size * defenderCount);
+  const outcomes = new Int8Array(size * defenderCount);
+  const streams: Random[] = [];
+  /** The cells of `blocks` that changed in this tick. */
+  const changedBlocks = new IndexList(size * defenderCount);
+
+  const always = () => true;
+  const isRemovable = (foothold: Foothold) => !foothold.isRoot && footholds.isSuspect(foothold);
+
+  function takeTurn(episode: number, defender: number, action: number): void {
+    const kind: Blue = kindOf[action];
+    // Every Restore submitted for a present host is paid for, even one that is ignored.
+    if (kind === Blue.Restore) {
+      const host = firstHost(episode) + hostOf[action];
+      if (isPresent[host] === 1) ledger.pay(restoreCost, Figure.Restore, host);
+    }
+    if (ticksLeft[defender] === 0) {
+      const isAbsent =
+        hostOf[action] !== NONE && isPresent[firstHost(episode) + hostOf[action]] === 0;
+      kinds[defender] = isAbsent ? Blue.Sleep : kind;
+      started[defender] = action;
+      ticksLeft[defender] = durationOf[kinds[defender]];
+    }
+    outcomes[defender] =
+      --ticksLeft[defender] > 0 ? Outcome.InProgress : carryOut(episode, defender);
+  }
+
+  function carryOut(episode: number, defender: number): Outcome {
+    const host = firstHost(episode) + hostOf[started[defender]];
+    switch (kinds[defender] as Blue) {
+      case Blue.Analyse:
+        if (files[host] !== 0) raise(host, Signal.File | files[host]);
+        return Outcome.Succeeded;
+      case Blue.Sleep:
+        return Outcome.None;
+      case Blue.Monitor:
+        return Outcome.Succeeded;
+      case Blue.Remove:
+        footholds.endWhere(host, isRemovable);
+        return Outcome.Succeeded;
+      case Blue.Restore:
+        return restore(host);
+      case Blue.DeployDecoy:
+        return deployDecoy(host, streams[defender]);
+      case Blue.Allow:
+      case Blue.Block:
+        return setBlock(episode, actions[started[defender]]);
+    }
+  }
+
+  function restore(host: number): Outcome {
+    footholds.endWhere(host, always);
+    footholds.decoyProcess[host] = 0;
+    files[host] = 0;
+    services.reinstall(host);
+    green.noticeHost(host);
+    return Outcome.Succeeded;
+  }
+
+  function deployDecoy(host: number, random: Random): Outcome {
+    const eligible = decoys.filter(({ ruledOutBy }) => (services.running[host] & ruledOutBy) === 0);
+    if (eligible.length === 0) return Outcome.Failed;
+    services.start(host, random.pick(eligible).service);
+    footholds.decoyProcess[host] = footholds.newProcess(host, random);
+    green.noticeHost(host);
+    return Outcome.Succeeded;
+  }
+
+  /** Fails if the block already is as asked. */
+  function setBlock(episode: number, action: BlueAction): Outcome {
+    const zone = firstZone(episode) + action.zone;
+    const other = firstZone(episode) + action.otherZone;
+    const cell = blockCell(zone, other);
+    const blocked = +(action.kind === "block");
+    if (blocks[cell] === blocked) return Outcome.Failed;
+    blocks[cell] = blocked;
+    changedBlocks.push(cell);
+    green.noticeZone(zone);
+    green.noticeZone(other);
+    return Outcome.Succeeded;
+  }
+
+  return {
+    ticksLeft,
+    outcomes,
+    changedBlocks,
+
+    /** What it is doing or has just done, as an index into its menu; `NONE` for any Sleep. */
+    underWay: (defender: number) =>
+      kinds[defender] === Blue.Sleep
+        ? NONE
+        : started[defender] - menuStart[defender % defenderCount],
+
+    reset(defender: number, random: Random): void {
+      streams[defender] = random;
+      ticksLeft[defender] = 0;
+      outcomes[defender] = Outcome.None;
+    },
+
+    /** Each idle defender starts its chosen action, and whatever is due takes effect. */
+    act(): void {
+      changedBlocks.length = 0;
+      for (let seat = 0; seat < defenderCount; seat++) {
+        const menu = menuStart[seat];
+        for (let episode = 0; episode < size; episode++) {
+          if (live[episode] === 0) continue;
+          takeTurn(episode, episode * defenderCount + seat, menu + chosen[seat * size + episode]);
+        }
+      }
+    },
+  };
+}

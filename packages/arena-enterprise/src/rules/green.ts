@@ -1,0 +1,201 @@
+import { Geometric, type Random, WeightTable } from "@redoubt/sim-core";
+import { NONE } from "../scenario/compile.ts";
+import type { Scenario } from "../scenario/schema.ts";
+import { Figure } from "./ledger.ts";
+import { Signal } from "./signals.ts";
+import type { World } from "./world.ts";
+
+/** The turns of a user that leave a mark if nothing stands in their way. */
+enum Rare {
+  AccessWithAlert,
+  WorkWithAlert,
+  WorkWithPhishing,
+  WorkWithBoth,
+}
+
+function turnOdds({ green }: Scenario) {
+  const {
+    falseNetworkAlertOdds: network,
+    falseProcessAlertOdds: alert,
+    phishingOdds: phishing,
+  } = green;
+  const weights = green.activityWeights;
+  const total = weights.nothing + weights.access + weights.work;
+  const access = weights.access / total;
+  const work = weights.work / total;
+  const rare = [
+    access * network,
+    work * alert * (1 - phishing),
+    work * (1 - alert) * phishing,
+    work * alert * phishing,
+  ];
+  const routine = Math.max(0, 1 - rare.reduce((sum, odds) => sum + odds));
+  return {
+    rareTurns: new WeightTable([rare]),
+    routineRuns: new Geometric(routine),
+    // Given that the turn is not a rare one.
+    routineWork: (work * (1 - alert) * (1 - phishing)) / routine,
+    routineAccess: (access * (1 - network)) / routine,
+  };
+}
+
+/**
+ * The users. Each takes a turn in every tick, but nearly all turns change nothing. So we skip
+ * straight to the next rare turn, and draw routine turns only for the users whose work can fail or
+ * whose access can be blocked. The odds of every outcome are exactly those of playing every turn.
+ */
+export function createGreen({
+  rules,
+  network,
+  ledger,
+  services,
+  sensors,
+  footholds,
+  zonePhases,
+  redStreams,
+}: World) {
+  const { size, zonesPerEpisode, zoneCount, hostCount, live, tick, episodeOf, attackerOf } =
+    network;
+  const { serverCount, userCount, blocks, blockCell } = network;
+  const { zoneOf, isServer, firstZone, firstHost, firstServer, firstUser } = network;
+  const { failureOdds } = services;
+  const { pay } = ledger;
+  const { raise } = sensors;
+  const { rareTurns, routineRuns, routineWork, routineAccess } = turnOdds(rules.scenario);
+
+  /** Nothing that blue does touches the first, so every defender meets the same rare turns. */
+  const rareStreams: Random[] = [];
+  const routineStreams: Random[] = [];
+  /** For each episode, a row of its users. */
+  const users = new Int32Array(hostCount);
+  const usersIn = new Int32Array(size);
+  /** Counted from the first user's turn in this tick. */
+  const nextRareTurn = new Int32Array(size);
+  const lastRareTick = new Int32Array(hostCount);
+  /** For each episode, a row of the users for whom a routine turn can have an effect. */
+  const exposed = new Int32Array(hostCount);
+  const exposedIn = new Int32Array(size);
+  const exposedPlace = new Int32Array(hostCount);
+  /** By zone: whether a block stands between it and a partner, and how many servers it accesses. */
+  const isCutOff = new Uint8Array(zoneCount);
+  const reachableServers = new Int32Array(zoneCount);
+
+  const isSevered = (zone: number, other: number) =>
+    (blocks[blockCell(zone, other)] | blocks[blockCell(other, zone)]) === 1;
+
+  const routineTurnsInARow = (episode: number) =>
+    routineRuns.draw(rareStreams[episode], rules.ticks * usersIn[episode]);
+
+  function takeRareTurn(episode: number, user: number): void {
+    lastRareTick[user] = tick[episode];
+    const turn: Rare = rareTurns.draw(0, rareStreams[episode]);
+    if (turn === Rare.AccessWithAlert) access(user, rareStreams[episode], true);
+    else if (failureOdds[user] > 0 && routineStreams[episode].chance(failureOdds[user]))
+      failWork(user);
+    else {
+      if (turn !== Rare.WorkWithPhishing) raise(user, Signal.ProcessAlert);
+      if (turn !== Rare.WorkWithAlert) phish(episode, user);
+    }
+  }
+
+  function takeRoutineTurns(episode: number): void {
+    const random = routineStreams[episode];
+    const first = firstHost(episode);
+    for (let place = first; place < first + exposedIn[episode]; place++) {
+      const user = exposed[place];
+      if (lastRareTick[user] === tick[episode]) continue;
+      const roll = random.next();
+      if (roll < routineWork * failureOdds[user]) failWork(user);
+      else if (isCutOff[zoneOf(user)] === 1 && roll >= 1 - routineAccess)
+        access(user, random, false);
+    }
+  }
+
+  function failWork(user: number): void {
+    pay(zonePhases[zoneOf(user)].work, Figure.Work, user);
+  }
+
+  /** Only blocks can make it fail: the state of the server's services plays no part. */
+  function access(user: number, random: Random, raisesFalseAlert: boolean): void {
+    const zone = zoneOf(user);
+    if (reachableServers[zone] === 0) return;
+    const { partners, access: penalty } = zonePhases[zone];
+    let server = random.below(reachableServers[zone]);
+    let serverZone = zone;
+    for (let next = 0; server >= serverCount[serverZone]; next++) {
+      server -= serverCount[serverZone];
+      serverZone = firstZone(episodeOf[zone]) + partners[next];
+    }
+    const fails = isCutOff[zone] === 1 && isSevered(zone, serverZone);
+    if (fails) pay(penalty, Figure.Access, user);
+    if (fails || raisesFalseAlert) raise(firstServer(serverZone) + server, Signal.NetworkAlert);
+  }
+
+  function phish(episode: number, user: number): void {
+    if (footholds.isHeld[user] === 0 && footholds.anyIn(episode)) {
+      footholds.plantAnchor(user, redStreams[attackerOf[zoneOf(user)]]);
+    }
+  }
+
+  /** Call when a host's services have changed. */
+  function noticeHost(host: number): void {
+    if (isServer(host)) return;
+    const zone = zoneOf(host);
+    const isExposed = isCutOff[zone] === 1 || (failureOdds[host] > 0 && zonePhases[zone].work > 0);
+    if (isExposed === (exposedPlace[host] !== NONE)) return;
+    const episode = episodeOf[zone];
+    if (isExposed) {
+      exposedPlace[host] = firstHost(episode) + exposedIn[episode]++;
+      exposed[exposedPlace[host]] = host;
+    } else {
+      const last = exposed[firstHost(episode) + --exposedIn[episode]];
+      exposed[exposedPlace[host]] = last;
+      exposedPlace[last] = exposedPlace[host];
+      exposedPlace[host] = NONE;
+    }
+  }
+
+  /** Call when a zone's phase, or a block to or from it, has changed. */
+  function noticeZone(zone: number): void {
+    isCutOff[zone] = 0;
+    reachableServers[zone] = serverCount[zone];
+    for (const index of zonePhases[zone].partners) {
+      const partner = firstZone(episodeOf[zone]) + index;
+      if (isSevered(zone, partner)) isCutOff[zone] = 1;
+      reachableServers[zone] += serverCount[partner];
+    }
+    for (let user = 0; user < userCount[zone]; user++) noticeHost(firstUser(zone) + user);
+  }
+
+  return {
+    noticeHost,
+    noticeZone,
+
+    reset(episode: number, rare: Random, routine: Random): void {
+      rareStreams[episode] = rare;
+      routineStreams[episode] = routine;
+      usersIn[episode] = exposedIn[episode] = 0;
+      for (let zone = firstZone(episode); zone < firstZone(episode) + zonesPerEpisode; zone++) {
+        for (let user = firstUser(zone); user < firstUser(zone) + userCount[zone]; user++) {
+          users[firstHost(episode) + usersIn[episode]++] = user;
+          lastRareTick[user] = exposedPlace[user] = NONE;
+        }
+      }
+      nextRareTurn[episode] = routineTurnsInARow(episode);
+    },
+
+    act(): void {
+      for (let episode = 0; episode < size; episode++) {
+        if (live[episode] === 0) continue;
+        let turn = nextRareTurn[episode];
+        for (; turn < usersIn[episode]; turn += 1 + routineTurnsInARow(episode)) {
+          takeRareTurn(episode, users[firstHost(episode) + turn]);
+        }
+        nextRareTurn[episode] = turn - usersIn[episode];
+        if (exposedIn[episode] > 0) takeRoutineTurns(episode);
+      }
+    },
+  };
+}
+
+export type Green = ReturnType<typeof createGreen>;

@@ -1,0 +1,121 @@
+import { NONE, type Rules } from "../scenario/compile.ts";
+import type { Network } from "./network.ts";
+
+/** The figures that every scenario has. Its phases and zones follow them. */
+export enum Figure {
+  Score,
+  Restore,
+  Access,
+  Work,
+  Impact,
+  FilesFound,
+  ProcessAlerts,
+  NetworkAlerts,
+  ActiveAttackerTicks,
+  HeldHostTicks,
+  RootHostTicks,
+  /** The first of the counts of red actions, which follow in the order of `RedAction`. */
+  RedActions,
+}
+
+/** In the order of their figures. */
+export const CAUSES = ["restore", "access", "work", "impact"] as const;
+const FIXED_FIGURES = [
+  "score",
+  ...CAUSES,
+  ...["filesFound", "processAlerts", "networkAlerts"],
+  ...["activeAttackerTicks", "heldHostTicks", "rootHostTicks"],
+  ...["discover", "aggressiveScan", "stealthScan", "probe", "exploit", "escalate"],
+  ...["impactAction", "degrade", "withdraw"],
+];
+
+export function describeFigures({ scenario, zones }: Rules) {
+  const phase = scenario.phaseTicks.map((_, index) => `phase${index}`);
+  const zone = zones.map(({ name }) => `zone:${name}`);
+  return {
+    figures: [...FIXED_FIGURES, ...phase, ...zone],
+    breakdowns: { zone, cause: [...CAUSES], phase },
+  };
+}
+
+type Witness = (amount: number, cause: Figure, host: number) => void;
+
+/** Each episode's accounts: what blue paid and why, and how often things happened. */
+export function createLedger({
+  rules,
+  size,
+  episodeOf,
+  defenderOf,
+  zoneIndex,
+  zoneOf,
+  tick,
+  phase,
+}: Network) {
+  const width = describeFigures(rules).figures.length;
+  const firstPhase = FIXED_FIGURES.length;
+  const firstZone = firstPhase + rules.scenario.phaseTicks.length;
+  const figures = new Float64Array(size * width);
+  /** For the figures that are summed over ticks: how much each tick now adds. */
+  const perTick = new Int32Array(size * width);
+  const rewards = new Float64Array(size);
+  const ownRewards = new Float64Array(size * rules.defenderCount);
+  let hasPaid = false;
+  let witness: Witness | null = null;
+
+  return {
+    /** The last tick's, by episode and by defender. */
+    rewards,
+    ownRewards,
+
+    reset(episode: number): void {
+      figures.fill(0, episode * width, (episode + 1) * width);
+      perTick.fill(0, episode * width, (episode + 1) * width);
+      rewards[episode] = 0;
+      ownRewards.fill(0, episode * rules.defenderCount, (episode + 1) * rules.defenderCount);
+    },
+
+    openTick(): void {
+      if (!hasPaid) return;
+      hasPaid = false;
+      rewards.fill(0);
+      ownRewards.fill(0);
+    },
+
+    /** Tells `listener` of every payment from now on. */
+    listen(listener: Witness): void {
+      witness = listener;
+    },
+
+    pay(amount: number, cause: Figure, host: number): void {
+      witness?.(amount, cause, host);
+      const zone = zoneOf(host);
+      const episode = episodeOf[zone];
+      const row = episode * width;
+      hasPaid = true;
+      rewards[episode] -= amount;
+      if (defenderOf[zone] !== NONE) ownRewards[defenderOf[zone]] -= amount;
+      figures[row + Figure.Score] -= amount;
+      figures[row + cause] -= amount;
+      figures[row + firstPhase + phase[episode]] -= amount;
+      figures[row + firstZone + zoneIndex(zone)] -= amount;
+    },
+
+    count(episode: number, figure: Figure): void {
+      figures[episode * width + figure]++;
+    },
+
+    /** From this tick on, every tick adds `change` more to the figure. `read` does the adding. */
+    changeRate(episode: number, figure: Figure, change: number): void {
+      perTick[episode * width + figure] += change;
+      figures[episode * width + figure] -= change * tick[episode];
+    },
+
+    read(episode: number, into: Float64Array): void {
+      for (let figure = 0, cell = episode * width; figure < width; figure++, cell++) {
+        into[figure] = figures[cell] + perTick[cell] * tick[episode];
+      }
+    },
+  };
+}
+
+export type Ledger = ReturnType<typeof createLedger>;

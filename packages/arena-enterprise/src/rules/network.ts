@@ -1,0 +1,100 @@
+import type { Random } from "@redoubt/sim-core";
+import { NONE, type Rules } from "../scenario/compile.ts";
+
+/**
+ * The zones and hosts of every episode in a batch. Like every other part of the simulator, it is a
+ * closure over arrays that span the batch: they stay in the processor's cache, and V8 compiles their
+ * addresses into the code. A zone or a host is a number that indexes them.
+ */
+export function createNetwork(rules: Rules, size: number) {
+  const { slots, serverSlots, optionalServices } = rules;
+  const zonesPerEpisode = rules.zones.length;
+  const hostsPerEpisode = zonesPerEpisode * slots;
+  const zoneCount = size * zonesPerEpisode;
+  const hostCount = size * hostsPerEpisode;
+
+  const episodeOf = Int32Array.from({ length: zoneCount }, (_, zone) => zone / zonesPerEpisode);
+  const playerOf = (role: "defender" | "attacker", perEpisode: number) =>
+    episodeOf.map((episode, zone) => {
+      const player = rules.zones[zone % zonesPerEpisode][role];
+      return player === NONE ? NONE : episode * perEpisode + player;
+    });
+  const serverCount = new Int32Array(zoneCount);
+  const userCount = new Int32Array(zoneCount);
+  /** For each zone, a row with 1 for each zone of its episode that it blocks. */
+  const blocks = new Uint8Array(zoneCount * zonesPerEpisode);
+  const isPresent = new Uint8Array(hostCount);
+  /** The real services of each host. */
+  const installed = new Int32Array(hostCount);
+
+  const firstZone = (episode: number) => episode * zonesPerEpisode;
+  const zoneIndex = (zone: number) => zone % zonesPerEpisode;
+  const blockCell = (zone: number, other: number) => zone * zonesPerEpisode + zoneIndex(other);
+
+  /** A random subset of the optional services, of a random size. */
+  function drawServices(random: Random): number {
+    const { min, max } = rules.scenario.hosts.optionalServices;
+    let wanted = random.between(min, max);
+    let services = 0;
+    for (let index = 0; index < optionalServices.length; index++) {
+      const isTaken = +(random.below(optionalServices.length - index) < wanted);
+      services |= isTaken * optionalServices[index];
+      wanted -= isTaken;
+    }
+    return services;
+  }
+
+  function reset(episode: number, random: Random): void {
+    for (const { index, servers, users, services } of rules.zones) {
+      const zone = firstZone(episode) + index;
+      serverCount[zone] = random.between(servers.min, servers.max);
+      userCount[zone] = random.between(users.min, users.max);
+      for (let slot = 0; slot < slots; slot++) {
+        const present =
+          slot < serverSlots ? slot < serverCount[zone] : slot - serverSlots < userCount[zone];
+        isPresent[zone * slots + slot] = +present;
+        installed[zone * slots + slot] = present ? services | drawServices(random) : 0;
+      }
+    }
+    blocks.fill(0, episode * zonesPerEpisode ** 2, (episode + 1) * zonesPerEpisode ** 2);
+  }
+
+  return {
+    rules,
+    size,
+    zonesPerEpisode,
+    hostsPerEpisode,
+    zoneCount,
+    hostCount,
+    /** By zone. */
+    episodeOf,
+    defenderOf: playerOf("defender", rules.defenderCount),
+    attackerOf: playerOf("attacker", rules.attackerCount),
+    serverCount,
+    userCount,
+    blocks,
+    /** By host. */
+    isPresent,
+    installed,
+    /** By episode: the tick being played, or between ticks the next one; and its latest phase. */
+    tick: new Int32Array(size),
+    phase: new Int32Array(size),
+    live: new Uint8Array(size),
+
+    firstZone,
+    zoneIndex,
+    blockCell,
+    reset,
+    zoneOf: (host: number) => (host / slots) | 0,
+    isServer: (host: number) => host % slots < serverSlots,
+    firstHost: (episode: number) => episode * hostsPerEpisode,
+    firstServer: (zone: number) => zone * slots,
+    firstUser: (zone: number) => zone * slots + serverSlots,
+    hostCountOf: (zone: number) => serverCount[zone] + userCount[zone],
+    /** A zone's `index`-th present host, servers first. */
+    hostAt: (zone: number, index: number) =>
+      zone * slots + (index < serverCount[zone] ? index : index - serverCount[zone] + serverSlots),
+  };
+}
+
+export type Network = ReturnType<typeof createNetwork>;

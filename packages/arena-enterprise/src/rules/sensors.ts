@@ -1,0 +1,41 @@
+import { NONE } from "../scenario/compile.ts";
+import { IndexList } from "./index-list.ts";
+import { Figure, type Ledger } from "./ledger.ts";
+import type { Network } from "./network.ts";
+import { Signal } from "./signals.ts";
+
+/** The alerts and findings of this tick, and the files that are there to be found. */
+export function createSensors(network: Network, { count }: Ledger) {
+  const { hostCount, episodeOf, defenderOf, zoneOf, firstHost } = network;
+  /** `Signal` bits, by host. */
+  const files = new Uint8Array(hostCount);
+  const signals = new Uint16Array(hostCount);
+  const signalled = new IndexList(hostCount);
+
+  return {
+    files,
+    signals,
+    signalled,
+
+    reset(episode: number): void {
+      files.fill(0, firstHost(episode), firstHost(episode + 1));
+    },
+
+    clear(): void {
+      for (let index = 0; index < signalled.length; index++) signals[signalled.items[index]] = 0;
+      signalled.length = 0;
+    },
+
+    /** Shows `Signal` bits to the host's defender, for this tick. */
+    raise(host: number, raised: number): void {
+      const zone = zoneOf(host);
+      if (defenderOf[zone] === NONE) return;
+      const fresh = raised & ~signals[host];
+      if (signals[host] === 0) signalled.push(host);
+      signals[host] |= raised;
+      if (fresh & Signal.ProcessAlert) count(episodeOf[zone], Figure.ProcessAlerts);
+      if (fresh & Signal.NetworkAlert) count(episodeOf[zone], Figure.NetworkAlerts);
+      if (fresh & Signal.File) count(episodeOf[zone], Figure.FilesFound);
+    },
+  };
+}

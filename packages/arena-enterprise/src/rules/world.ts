@@ -1,0 +1,31 @@
+import type { Random } from "@redoubt/sim-core";
+import type { Rules, ZonePhase } from "../scenario/compile.ts";
+import { createFootholds } from "./footholds.ts";
+import { createLedger } from "./ledger.ts";
+import { createNetwork } from "./network.ts";
+import { createSensors } from "./sensors.ts";
+import { createServices } from "./services.ts";
+
+/** The state that blue, green and red all act on, for `size` episodes. */
+export function createWorld(rules: Rules, size: number) {
+  const network = createNetwork(rules, size);
+  const ledger = createLedger(network);
+  const { zoneCount, zonesPerEpisode } = network;
+  return {
+    rules,
+    network,
+    ledger,
+    services: createServices(network),
+    sensors: createSensors(network, ledger),
+    footholds: createFootholds(network, ledger),
+    /** What each zone costs and whom it deals with now. */
+    zonePhases: Array.from(
+      { length: zoneCount },
+      (_, zone): ZonePhase => rules.zones[zone % zonesPerEpisode].phases[0],
+    ),
+    /** Each attacker's own stream. */
+    redStreams: [] as Random[],
+  };
+}
+
+export type World = ReturnType<typeof createWorld>;

@@ -1,0 +1,68 @@
+import { InputError } from "@redoubt/sim-core";
+import { RedAction } from "../rules/actions.ts";
+import type { World } from "../rules/world.ts";
+import type { RedPlayer, RedStrategy, RedTarget, Source } from "./strategy.ts";
+
+/** A `RedPlayer` for every attacker of a batch at once, on the simulator's own numbers. */
+export interface Minds {
+  reset(attacker: number, startHost: number): void;
+  succeeded(attacker: number, action: RedAction, target: number): void;
+  learned(attacker: number, host: number, how: Source): void;
+  lost(attacker: number, host: number): void;
+  /** Returns the action, and writes its host to `targets[attacker]`. */
+  choose(attacker: number, targets: Int32Array): RedAction;
+}
+
+/** A strategy that has no need of an object for each attacker. */
+export interface BatchedStrategy {
+  readonly name: string;
+  createMinds(world: World): Minds;
+}
+
+export function createMinds(strategy: RedStrategy | BatchedStrategy, world: World): Minds {
+  if ("createMinds" in strategy) return strategy.createMinds(world);
+
+  const { rules, network, redStreams } = world;
+  const players: RedPlayer[] = [];
+  const hosts = rules.zones.flatMap(({ index, name, attacker, hostNames }) => {
+    const zone = { index, name, attacker };
+    return hostNames.map(
+      (name, slot): RedTarget => ({
+        id: index * rules.slots + slot,
+        name,
+        isServer: slot < rules.serverSlots,
+        zone,
+      }),
+    );
+  });
+  const describe = (host: number) => hosts[host % network.hostsPerEpisode];
+
+  return {
+    reset(attacker, startHost) {
+      players[attacker] = strategy.create({
+        attacker: attacker % rules.attackerCount,
+        random: redStreams[attacker],
+        startHost: describe(startHost),
+      });
+    },
+    succeeded: (attacker, action, target) =>
+      players[attacker].succeeded?.(action, describe(target)),
+    learned: (attacker, host, how) => players[attacker].learned?.(describe(host), how),
+    lost: (attacker, host) => players[attacker].lost?.(describe(host)),
+    choose(attacker, targets) {
+      const { action, target } = players[attacker].choose();
+      const host = network.firstHost((attacker / rules.attackerCount) | 0) + target?.id;
+      if (
+        typeof RedAction[action] !== "string" ||
+        hosts[target?.id] === undefined ||
+        !network.isPresent[host]
+      ) {
+        throw new InputError(
+          `the red strategy ${strategy.name} must choose a RedAction and a host that exists`,
+        );
+      }
+      targets[attacker] = host;
+      return action;
+    },
+  };
+}
