@@ -4,7 +4,7 @@ import { playByHand } from "./playthrough.ts";
 import type { Recording } from "./replay/recording.ts";
 import { narrate } from "./replay/story.ts";
 import { type Defender, defendersOf } from "./rules/defenders.ts";
-import { Game } from "./rules/engine.ts";
+import { Engine } from "./rules/engine.ts";
 import { loadScenario } from "./scenario/load.ts";
 
 const DEFAULT_MAX_STEPS = 2000;
@@ -26,7 +26,7 @@ export const attackGraph: Arena<unknown, Defender> = {
       createBatch: (size, defender) =>
         createBatch(network, defender, scenario.maxSteps ?? DEFAULT_MAX_STEPS, size),
       playByHand: (defender, seed) =>
-        playByHand(new Game(network, defender, scenario.maxSteps ?? Infinity), seed),
+        playByHand(new Engine(network, defender, scenario.maxSteps ?? Infinity), seed),
     };
   },
 };

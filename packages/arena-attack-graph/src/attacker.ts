@@ -96,7 +96,7 @@ export function createSampler({ layout, random }: Pick<AgentContext, "layout" | 
     layout.mask.remote.shape[1],
     layout.names.ports.length,
   ];
-  const [profileSlots] = layout.mask.profiles.shape;
+  const [profileCount] = layout.mask.profiles.shape;
   const action: Action = [0, 0, 0, 0, 0];
   const below = (count: number) => (count > 1 ? (random() * count) | 0 : 0);
 
@@ -108,7 +108,7 @@ export function createSampler({ layout, random }: Pick<AgentContext, "layout" | 
       action[1] = observation[ownedNodes.offset + below(observation[owned.offset])] | 0;
       action[2] = kind === Kind.Local ? 0 : below(observation[discovered.offset]);
       action[3] = below(options[kind]);
-      action[4] = kind === Kind.Local ? 0 : below(kind === Kind.Remote ? profileSlots : cached);
+      action[4] = kind === Kind.Local ? 0 : below(kind === Kind.Remote ? profileCount : cached);
       if (isAllowed(layout, mask, action)) break;
     }
     return action;

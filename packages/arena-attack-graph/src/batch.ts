@@ -12,12 +12,12 @@ import type { Action, Layout } from "./attacker.ts";
 import { describeFigures, describeState, detailsOf, writeFigures, writeState } from "./figures.ts";
 import { describeAttacker } from "./observation/layout.ts";
 import { Observer } from "./observation/observer.ts";
-import { Chronicle } from "./replay/recorder.ts";
+import { StepRecorder } from "./replay/recorder.ts";
 import type { Defender } from "./rules/defenders.ts";
-import { Game } from "./rules/engine.ts";
+import { Engine } from "./rules/engine.ts";
 import type { Network } from "./scenario/network.ts";
 
-/** Adapts the game to the environment contract. */
+/** Adapts the engine to the environment contract. */
 export function createBatch(
   network: Network,
   defender: Defender,
@@ -35,25 +35,25 @@ export function createBatch(
   return soloBatch<Layout, Float32Array>(
     spec,
     size,
-    (log, slot) => new Episode(new Game(network, defender, maxSteps), attacker, log, slot),
+    (log, slot) => new Episode(new Engine(network, defender, maxSteps), attacker, log, slot),
   );
 }
 
 class Episode implements SoloEpisode {
   private readonly observer: Observer;
-  private chronicle: Chronicle | null = null;
+  private recorder: StepRecorder | null = null;
 
   constructor(
-    private readonly game: Game,
+    private readonly engine: Engine,
     attacker: AgentSpec<Layout>,
     log: ChangeLog<Float32Array>,
     slot: number,
   ) {
-    this.observer = new Observer(game, attacker, log, slot);
+    this.observer = new Observer(engine, attacker, log, slot);
   }
 
   get reward(): number {
-    return this.game.reward;
+    return this.engine.reward;
   }
 
   get isTerminated(): boolean {
@@ -61,49 +61,49 @@ class Episode implements SoloEpisode {
   }
 
   get isTruncated(): boolean {
-    return this.game.ending === "step-limit";
+    return this.engine.ending === "step-limit";
   }
 
   get isLive(): boolean {
-    return this.game.ending === null;
+    return this.engine.ending === null;
   }
 
   reset(seed: Seed, episode: number): void {
-    this.game.reset(seed, episode);
-    this.chronicle?.begin();
+    this.engine.reset(seed, episode);
+    this.recorder?.begin();
     this.observer.reset();
   }
 
   step(actions: Int32Array, first: number): void {
-    const { game, chronicle } = this;
-    if (chronicle === null)
-      game.step(
+    const { engine, recorder } = this;
+    if (recorder === null)
+      engine.step(
         actions[first],
         actions[first + 1],
         actions[first + 2],
         actions[first + 3],
         actions[first + 4],
       );
-    else chronicle.step(Array.from(actions.subarray(first, first + 5)) as Action);
+    else recorder.step(Array.from(actions.subarray(first, first + 5)) as Action);
     this.observer.update();
   }
 
   readFigures(into: Float64Array): void {
-    writeFigures(this.game, into);
+    writeFigures(this.engine, into);
   }
 
   readState(into: Float32Array): void {
-    writeState(this.game, into);
+    writeState(this.engine, into);
   }
 
   details(): object {
-    return detailsOf(this.game);
+    return detailsOf(this.engine);
   }
 
   record(): Recorder {
-    const chronicle = new Chronicle(this.game);
-    this.chronicle = chronicle;
-    // The chronicle takes each step itself.
-    return { capture() {}, finish: () => chronicle.recording };
+    const recorder = new StepRecorder(this.engine);
+    this.recorder = recorder;
+    // The recorder takes each step itself.
+    return { capture() {}, finish: () => recorder.recording };
   }
 }

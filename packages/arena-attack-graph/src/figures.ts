@@ -1,25 +1,25 @@
 // What researchers can read of an episode: its figures, its true state and its details.
 
 import { type ArraySpec, packFields } from "@redoubt/sim-core";
-import type { Ending, Game } from "./rules/engine.ts";
+import type { Ending, Engine } from "./rules/engine.ts";
 import { CAUSE_NAMES } from "./rules/prices.ts";
 import type { Network } from "./scenario/network.ts";
 
-const FIGURES: Record<string, (game: Game) => number> = {
-  score: (game) => game.score,
-  raw: (game) => game.rawTotal,
-  steps: (game) => game.machines.step,
-  won: (game) => +game.isWon,
-  stepsToGoal: (game) => (game.isWon ? game.machines.step : game.maxSteps),
-  slaBreach: (game) => +(game.ending === "sla-breach"),
-  evicted: (game) => +(game.ending === "eviction"),
-  caught: (game) => +(game.machines.caughtAt > 0),
-  stepsToCatch: (game) => game.machines.caughtAt || game.maxSteps,
-  owned: (game) => game.machines.ownedCount,
-  discovered: (game) => game.knowledge.nodes.length,
-  credentials: (game) => game.knowledge.credentials.length,
-  reimagings: (game) => game.machines.reimagings,
-  availability: (game) => game.machines.availability,
+const FIGURES: Record<string, (engine: Engine) => number> = {
+  score: (engine) => engine.score,
+  raw: (engine) => engine.rawTotal,
+  steps: (engine) => engine.machines.step,
+  won: (engine) => +engine.isWon,
+  stepsToGoal: (engine) => (engine.isWon ? engine.machines.step : engine.maxSteps),
+  slaBreach: (engine) => +(engine.ending === "sla-breach"),
+  evicted: (engine) => +(engine.ending === "eviction"),
+  caught: (engine) => +(engine.machines.caughtAt > 0),
+  stepsToCatch: (engine) => engine.machines.caughtAt || engine.maxSteps,
+  owned: (engine) => engine.machines.ownedCount,
+  discovered: (engine) => engine.knowledge.nodes.length,
+  credentials: (engine) => engine.knowledge.credentials.length,
+  reimagings: (engine) => engine.machines.reimagings,
+  availability: (engine) => engine.machines.availability,
 };
 const READERS = Object.values(FIGURES);
 
@@ -36,35 +36,38 @@ export function describeFigures({ names }: Network) {
   };
 }
 
-export function writeFigures(game: Game, into: Float64Array): void {
+export function writeFigures(engine: Engine, into: Float64Array): void {
   let cell = 0;
-  for (const read of READERS) into[cell++] = read(game);
-  for (const total of game.ledger.totals) into[cell++] = total;
-  for (const [point, steps] of game.tracker.steps.entries()) {
+  for (const read of READERS) into[cell++] = read(engine);
+  for (const total of engine.ledger.totals) into[cell++] = total;
+  for (const [point, steps] of engine.tracker.steps.entries()) {
     into[cell++] = steps.length;
     into[cell++] = steps[0] ?? 0;
-    into[cell++] = 0 - game.tracker.rewards[point];
+    into[cell++] = 0 - engine.tracker.rewards[point];
   }
 }
 
 /** Each field has a cell for each node, in the order of their names. */
-const STATE: Record<string, [high: number, read: (game: Game, node: number) => number | boolean]> =
-  {
-    privileges: [3, ({ machines }, node) => machines.privileges[node]],
-    running: [1, ({ machines }, node) => machines.isRunning(node)],
-    discovered: [1, ({ knowledge }, node) => knowledge.nodes.has(node)],
-    everOwned: [1, ({ knowledge }, node) => knowledge.everOwned[node]],
-  };
+const STATE: Record<
+  string,
+  [high: number, read: (engine: Engine, node: number) => number | boolean]
+> = {
+  privileges: [3, ({ machines }, node) => machines.privileges[node]],
+  running: [1, ({ machines }, node) => machines.isRunning(node)],
+  discovered: [1, ({ knowledge }, node) => knowledge.nodes.has(node)],
+  everOwned: [1, ({ knowledge }, node) => knowledge.everOwned[node]],
+};
 
 export function describeState({ nodes: { length } }: Network): ArraySpec {
   const fields = Object.entries(STATE).map(([name, [high]]) => ({ name, length, high }));
   return { type: "float32", ...packFields(fields) };
 }
 
-export function writeState(game: Game, into: Float32Array): void {
+export function writeState(engine: Engine, into: Float32Array): void {
   let cell = 0;
   for (const [, read] of Object.values(STATE))
-    for (let node = 0; node < game.network.nodes.length; node++) into[cell++] = +read(game, node);
+    for (let node = 0; node < engine.network.nodes.length; node++)
+      into[cell++] = +read(engine, node);
 }
 
 export interface Details {
@@ -80,7 +83,7 @@ export interface Details {
   credentials: [node: string, port: string, secret: string][];
 }
 
-export function detailsOf({ network, knowledge, tracker, turn, raw, ending }: Game): Details {
+export function detailsOf({ network, knowledge, tracker, turn, raw, ending }: Engine): Details {
   const { nodes, names, credentials } = network;
   return {
     raw,

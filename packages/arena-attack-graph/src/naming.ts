@@ -4,7 +4,7 @@ import { checkSchema, InputError, oneOf } from "@redoubt/sim-core";
 import type { Static } from "typebox";
 import * as Type from "typebox";
 import { type Action, Kind } from "./attacker.ts";
-import type { Game } from "./rules/engine.ts";
+import type { Engine } from "./rules/engine.ts";
 import type { Findings } from "./rules/knowledge.ts";
 import { ANONYMOUS } from "./scenario/vocabularies.ts";
 import { Vocabulary } from "./scenario/vocabulary.ts";
@@ -59,8 +59,10 @@ function spell(action: NamedAction): string {
 }
 
 /** Reads actions by name. A name that the scenario lacks is an error; one not yet found makes an invalid action. */
-export function createResolver(game: Game): (given: unknown) => { action: Action; title: string } {
-  const { network, knowledge } = game;
+export function createResolver(
+  engine: Engine,
+): (given: unknown) => { action: Action; title: string } {
+  const { network, knowledge } = engine;
   const { names } = network;
   const nodeNames = network.nodes.map(({ name }) => name);
   const locals = new Vocabulary("local vulnerability", names.local);
@@ -99,13 +101,13 @@ export function createResolver(game: Game): (given: unknown) => { action: Action
         .findIndex((each) => network.credentials[each].secret === secret);
       return [Kind.Connect, source, target, port, found(holder)];
     }
-    const slot = network.nodes[nodeOf("target")].remoteSlots.indexOf(
+    const position = network.nodes[nodeOf("target")].remoteSlots.indexOf(
       remotes.indexOf(need("vulnerability")),
     );
     const user = lookUp("profile", names.users, knowledge.users, named.profile ?? ANONYMOUS);
     const profile =
       found(knowledge.users.placeOf(user)) + (named.local_ip ? names.users.length : 0);
-    return [Kind.Remote, source, target, found(slot), profile];
+    return [Kind.Remote, source, target, found(position), profile];
   }
 
   return (given) => {
@@ -116,7 +118,7 @@ export function createResolver(game: Game): (given: unknown) => { action: Action
 
 /** A part that stands for nothing yet is told as "?". */
 export function describeAction(
-  { network, knowledge }: Game,
+  { network, knowledge }: Engine,
   [kind, source, target, option, identity]: Action,
 ): string {
   const { names, nodes, credentials } = network;
@@ -147,14 +149,14 @@ export function describeAction(
 }
 
 export function describeCredential(
-  { network: { nodes, names, credentials } }: Game,
+  { network: { nodes, names, credentials } }: Engine,
   index: number,
 ): string {
   const { node, port, secret } = credentials[index];
   return `${quoted(names.secrets[secret])} for ${names.ports[port]} on ${nodes[node].name}`;
 }
 
-export function describeProfile({ network: { names }, knowledge }: Game, user: number): string {
+export function describeProfile({ network: { names }, knowledge }: Engine, user: number): string {
   const { id, roles } = knowledge.profiles[user];
   const fields = [
     ...(id < 0 ? [] : [`id ${names.ids[id]}`]),

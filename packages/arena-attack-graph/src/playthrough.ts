@@ -7,18 +7,18 @@ import {
   quoted,
   usageOf,
 } from "./naming.ts";
-import { Chronicle } from "./replay/recorder.ts";
+import { StepRecorder } from "./replay/recorder.ts";
 import { ENDINGS, PRIVILEGES, rounded, tellStep } from "./replay/story.ts";
-import type { Game } from "./rules/engine.ts";
+import type { Engine } from "./rules/engine.ts";
 
-export function playByHand(game: Game, seed: Seed): Playthrough {
-  const { network, knowledge, machines } = game;
+export function playByHand(engine: Engine, seed: Seed): Playthrough {
+  const { network, knowledge, machines } = engine;
   const { names, isWeb } = network;
   const ports = names.ports.slice(0, network.connectPorts);
-  const resolve = createResolver(game);
-  const chronicle = new Chronicle(game);
-  game.reset(seed, 0);
-  chronicle.begin();
+  const resolve = createResolver(engine);
+  const recorder = new StepRecorder(engine);
+  engine.reset(seed, 0);
+  recorder.begin();
 
   const line = (title: string, items: readonly string[]) =>
     items.length > 0 ? [`${title}: ${items.join(", ")}`] : [];
@@ -46,17 +46,17 @@ export function playByHand(game: Game, seed: Seed): Playthrough {
   return {
     help: usageOf(isWeb),
     get isOver() {
-      return game.ending !== null;
+      return engine.ending !== null;
     },
     describe: () => [
       ...knowledge.nodes.toArray().flatMap(describeNode),
       ...line(
         "Cached",
-        knowledge.credentials.toArray().map((each) => describeCredential(game, each)),
+        knowledge.credentials.toArray().map((each) => describeCredential(engine, each)),
       ),
       ...line(
         "Profiles",
-        isWeb ? knowledge.users.toArray().map((user) => describeProfile(game, user)) : [],
+        isWeb ? knowledge.users.toArray().map((user) => describeProfile(engine, user)) : [],
       ),
       ...line("Remote vulnerabilities to try", isWeb ? [] : names.remote.map(quoted)),
       ...line("Ports", ports.map(quoted)),
@@ -72,19 +72,19 @@ export function playByHand(game: Game, seed: Seed): Playthrough {
     parse: parseWords,
     step(given) {
       const { action, title } = resolve(given);
-      const frame = chronicle.step(action, title);
+      const frame = recorder.step(action, title);
       machines.changed.length = 0;
       const { reward, raw, trigger } = frame;
-      const { ending } = game;
+      const { ending } = engine;
       return {
         result: { reward, raw, done: ending !== null, trigger, ending },
         story: tellStep(frame, machines.step, false),
       };
     },
     summarise: () => [
-      ...(game.ending === null ? [] : [ENDINGS[game.ending]]),
-      `Score ${rounded(game.score)} after step ${machines.step}; the raw rewards sum to ${rounded(game.rawTotal)}.`,
-      ...Object.entries(game.tracker.byName()).flatMap(([point, steps]) =>
+      ...(engine.ending === null ? [] : [ENDINGS[engine.ending]]),
+      `Score ${rounded(engine.score)} after step ${machines.step}; the raw rewards sum to ${rounded(engine.rawTotal)}.`,
+      ...Object.entries(engine.tracker.byName()).flatMap(([point, steps]) =>
         line(`${point} fired at step`, steps.map(String)),
       ),
     ],

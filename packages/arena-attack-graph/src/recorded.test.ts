@@ -3,7 +3,7 @@ import { meanOf, stdevOf } from "@redoubt/runner";
 import { createEnvironment, play } from "redoubt";
 import randomAttacker from "../../../submissions/random-attacker/agent.ts";
 import { isAllowed } from "./attacker.ts";
-import { start } from "./testing/games.ts";
+import { start } from "./testing/engines.ts";
 
 const { lab, sequences, baselines } = JSON.parse(
   readFileSync(new URL("testing/recorded.json", import.meta.url), "utf8"),
@@ -31,16 +31,16 @@ function scenarioOf({
 
 test.each(sequences)("$id gives the recorded rewards, masks and counts", async (sequence) => {
   const scenario = scenarioOf(sequence);
-  const game = start(scenario);
+  const engine = start(scenario);
   const environment = await createEnvironment({ scenario });
   const layout = environment.layout("attacker");
   const { observations, masks } = environment.reset();
   const read = (field) => observations.attacker[layout.fields[field].offset];
 
   for (const step of sequence.steps) {
-    const { action } = game.resolve(step);
+    const { action } = engine.resolve(step);
     const in_mask = isAllowed(layout, masks.attacker, action);
-    game.step(...action);
+    engine.step(...action);
     const { reward, terminated } = environment.step({ attacker: action });
     const { raw, trigger } = environment.details();
     const counts = Object.fromEntries(

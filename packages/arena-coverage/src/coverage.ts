@@ -1,5 +1,5 @@
 import { CELLS } from "./target/recorder-memory.ts";
-import type { Run } from "./target/target.ts";
+import type { Execution } from "./target/target.ts";
 
 /** What some runs have covered. A transition's index is 256 × its destination + its source. */
 export class Coverage {
@@ -24,7 +24,7 @@ export class Coverage {
   }
 
   /** Returns whether the run's path is new. */
-  add({ status, length, entries, hashes }: Run): boolean {
+  add({ status, length, entries, hashes }: Execution): boolean {
     if (status === "trap") this.crashes++;
     if (status !== "ok") return false;
     for (let index = 0; index < length; index++)
@@ -59,8 +59,8 @@ export class Coverage {
   }
 }
 
-export function coverageOf(run: Run): Coverage {
+export function coverageOf(execution: Execution): Coverage {
   const coverage = new Coverage();
-  coverage.add(run);
+  coverage.add(execution);
   return coverage;
 }

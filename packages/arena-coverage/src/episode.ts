@@ -2,10 +2,10 @@ import type { Recorder, SoloEpisode } from "@redoubt/sim-core";
 import { Coverage } from "./coverage.ts";
 import type { Recording } from "./recording.ts";
 import type { Harness } from "./scenario.ts";
-import type { Run, Status } from "./target/target.ts";
+import type { Execution, Status } from "./target/target.ts";
 import type { View } from "./views.ts";
 
-const NO_RUN = { status: "ok", length: 0, entries: new Int32Array(0) } as const;
+const NO_EXECUTION = { status: "ok", length: 0, entries: new Int32Array(0) } as const;
 
 const FIGURES: Record<string, (episode: Episode) => number> = {
   score: (episode) => episode.score,
@@ -62,23 +62,23 @@ export class Episode implements SoloEpisode {
     this.isTerminated = false;
     this.status = "ok";
     this.actions = null;
-    this.show(NO_RUN);
+    this.show(NO_EXECUTION);
   }
 
-  step(actions: Int32Array, first: number): Run {
-    const run = this.harness.run(actions, first);
+  step(actions: Int32Array, first: number): Execution {
+    const execution = this.harness.run(actions, first);
     const { transitions } = this.total;
-    this.isTerminated = !this.total.add(run);
-    this.reward = run.length;
-    this.score += run.length;
-    this.status = run.status;
+    this.isTerminated = !this.total.add(execution);
+    this.reward = execution.length;
+    this.score += execution.length;
+    this.status = execution.status;
     this.runs++;
-    if (run.status === "limit") this.limits++;
+    if (execution.status === "limit") this.limits++;
     if (this.total.transitions > transitions) this.lastDiscovery = this.runs;
     this.actions = actions;
     this.first = first;
-    this.show(run);
-    return run;
+    this.show(execution);
+    return execution;
   }
 
   readFigures(into: Float64Array): void {

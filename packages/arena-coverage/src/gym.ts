@@ -2,7 +2,7 @@ import { allocateTeam, ChangeLog, type TeamBuffers, writeDecision } from "@redou
 import { type Coverage, coverageOf } from "./coverage.ts";
 import { Episode } from "./episode.ts";
 import type { Harness } from "./scenario.ts";
-import type { Run, Status } from "./target/target.ts";
+import type { Execution, Status } from "./target/target.ts";
 import { describeAgent, MATRIX } from "./views.ts";
 
 export interface RawStep {
@@ -67,11 +67,11 @@ export class CoverageGym {
     return this.buffers.actions;
   }
 
-  private describe(run: Run): RawStep {
+  private describe(execution: Execution): RawStep {
     return {
-      status: run.status,
+      status: execution.status,
       inputData: this.harness.dictionary.lastInput(),
-      stepCoverage: coverageOf(run),
+      stepCoverage: coverageOf(execution),
     };
   }
 }

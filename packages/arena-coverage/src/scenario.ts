@@ -14,7 +14,7 @@ import {
 import * as Type from "typebox";
 import { Dictionary } from "./dictionary.ts";
 import { MAX_INPUT_BYTES } from "./target/contract.ts";
-import { type Run, Target } from "./target/target.ts";
+import { type Execution, Target } from "./target/target.ts";
 
 const SHIPPED = "dist/targets/instrumented";
 
@@ -48,7 +48,7 @@ const scenarioSchema = strictObject({
 export interface Harness {
   readonly dictionary: Dictionary;
   /** Its action is the numbers from `first` on. The result is valid until the next call. */
-  run(actions: Int32Array, first: number): Run;
+  run(actions: Int32Array, first: number): Execution;
 }
 
 export async function loadScenario({ data, source }: ScenarioDocument) {

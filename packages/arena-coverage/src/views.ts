@@ -9,7 +9,7 @@ import {
 } from "@redoubt/sim-core";
 import type { Dictionary } from "./dictionary.ts";
 import { CELLS } from "./target/recorder-memory.ts";
-import { type Run, STATUSES } from "./target/target.ts";
+import { type Execution, STATUSES } from "./target/target.ts";
 
 export interface Layout {
   inputSize: number;
@@ -24,7 +24,7 @@ export interface Layout {
 export interface View {
   observation: AgentSpec["observation"];
   /** Returns what shows each run in that slot, in place of the one before. */
-  create(log: ChangeLog, slot: number): (run: Omit<Run, "hashes">) => void;
+  create(log: ChangeLog, slot: number): (execution: Omit<Execution, "hashes">) => void;
 }
 
 const isInRun = new Uint8Array(CELLS);

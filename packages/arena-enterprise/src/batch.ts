@@ -12,16 +12,16 @@ import { createObserver } from "./observation/observer.ts";
 import { describeState, writeState } from "./observation/true-state.ts";
 import type { View } from "./observation/view.ts";
 import { createRecorder } from "./replay/recorder.ts";
-import { createGame } from "./rules/engine.ts";
+import { createEngine } from "./rules/engine.ts";
 import { describeFigures } from "./rules/ledger.ts";
 import type { Rules } from "./scenario/compile.ts";
 import type { BatchedStrategy } from "./strategies/batched.ts";
 import type { RedStrategy } from "./strategies/strategy.ts";
 
-/** About what the simulator's arrays take for each slot of each zone. */
+/** About what the simulator's arrays take for each position of each zone. */
 const BYTES_PER_HOST = 100;
 
-/** Adapts the game to the environment contract. */
+/** Adapts the engine to the environment contract. */
 export function createBatch(
   rules: Rules,
   strategy: RedStrategy | BatchedStrategy,
@@ -33,12 +33,12 @@ export function createBatch(
   const state = describeState(rules);
   const buffers = allocateTeam(specs, size) as TeamBuffers<Uint8Array>;
   const { actions } = buffers;
-  const menus = views.map((view) => view.actions);
-  const game = createGame(rules, strategy, size, menus, actions);
-  const observer = createObserver(game, views, specs, buffers);
-  const { network, ledger } = game.world;
+  const actionLists = views.map((view) => view.actions);
+  const engine = createEngine(rules, strategy, size, actionLists, actions);
+  const observer = createObserver(engine, views, specs, buffers);
+  const { network, ledger } = engine.world;
   const { live } = network;
-  const seats = views.map((view, seat) => ({ view, spec: specs[seat], ...buffers.agents[seat] }));
+  const team = views.map((view, agent) => ({ view, spec: specs[agent], ...buffers.agents[agent] }));
   const defenderIn = (slot: number, agent: number) =>
     checkIndex("slot", slot, size) * specs.length + checkIndex("agent", agent, specs.length);
 
@@ -49,25 +49,25 @@ export function createBatch(
     rewards: ledger.rewards,
     // The game has no end of its own: the clock cuts it off.
     terminated: new Uint8Array(size),
-    truncated: game.isOver,
+    truncated: engine.isOver,
     live,
     changes: observer.changes,
     reset(slot, seed, episode) {
       checkIndex("slot", slot, size);
       checkWholeNumber("the episode", episode, 0, Number.MAX_SAFE_INTEGER);
-      game.reset(slot, seed, episode);
+      engine.reset(slot, seed, episode);
       observer.reset(slot);
     },
     step() {
-      for (const seat of seats) checkActions(seat.spec, seat.actions, live);
+      for (const member of team) checkActions(member.spec, member.actions, live);
       observer.beforeTick();
-      game.playTick();
+      engine.playTick();
       observer.afterTick();
     },
     readFigures: (slot, into) => ledger.read(checkIndex("slot", slot, size), into),
-    isIdle: (slot, agent) => game.blue.ticksLeft[defenderIn(slot, agent)] === 0,
+    isIdle: (slot, agent) => engine.blue.ticksLeft[defenderIn(slot, agent)] === 0,
     ownReward: (slot, agent) => ledger.ownRewards[defenderIn(slot, agent)],
-    readState: (slot, into) => writeState(game, checkIndex("slot", slot, size), state, into),
-    record: (slot) => createRecorder(game, checkIndex("slot", slot, size), seats),
+    readState: (slot, into) => writeState(engine, checkIndex("slot", slot, size), state, into),
+    record: (slot) => createRecorder(engine, checkIndex("slot", slot, size), team),
   };
 }

@@ -2,7 +2,7 @@
 
 import type { LiveGame, LivePoints, LiveResult, LiveRound } from "@redoubt/store";
 import { teamFinder } from "./checks/claims.ts";
-import type { Game } from "./game/game-file.ts";
+import type { GameConfig } from "./game/config.ts";
 import { isoTime } from "./game/notation.ts";
 import { blockersOf, ranked } from "./points.ts";
 import { opensAt, roundAt, roundCount } from "./schedule.ts";
@@ -59,7 +59,7 @@ export interface HistoryStep {
 
 /** Each of the game's targets, with what `results` say of it. */
 export function targetReports<Result extends LiveResult>(
-  { targets }: Game,
+  { targets }: GameConfig,
   results: readonly Result[],
 ) {
   const keyOf = (target: string, id: string) => JSON.stringify([target, id]);
@@ -85,7 +85,7 @@ export class Reports {
   private readonly findTeam: ReturnType<typeof teamFinder>;
 
   constructor(
-    private readonly game: Game,
+    private readonly game: GameConfig,
     private readonly rounds: LiveGame,
     private readonly now: () => number,
   ) {

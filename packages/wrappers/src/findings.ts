@@ -1,7 +1,7 @@
 import { type Panel, Signal, type View } from "@redoubt/arena-enterprise";
 import type { Wrapper } from "@redoubt/sim-core";
 
-/** Appends one field for each signal, with a bit per slot. */
+/** Appends one field for each signal, with a bit for each entry of `Layout.hosts`. */
 function withSignals(view: View, signals: Record<string, Signal>, ...more: Panel[]): View {
   const panels = Object.entries(signals).map(
     ([name, signal]): Panel => ({ name, shows: "signal", signal, zones: view.zones }),

@@ -11,7 +11,7 @@ export function describeAttacker(network: Network, maxSteps: number): AgentSpec<
   const nodes = network.nodes.length;
   const cache = network.credentials.length;
   const users = isWeb ? names.users.length : 0;
-  const slots = network.nodes[0].remoteSlots.length;
+  const remoteOptions = network.nodes[0].remoteSlots.length;
   const cells = (length: number, high: number) => ({ length, high: Math.max(1, high) });
   const sizes: Record<FieldName, Omit<Field, "offset">> = {
     step: cells(1, maxSteps),
@@ -48,7 +48,7 @@ export function describeAttacker(network: Network, maxSteps: number): AgentSpec<
     sources: [nodes],
     targets: [nodes],
     local: [nodes, names.local.length],
-    remote: [nodes, slots],
+    remote: [nodes, remoteOptions],
     profiles: [2 * users],
     credentials: [cache],
   };
@@ -68,7 +68,7 @@ export function describeAttacker(network: Network, maxSteps: number): AgentSpec<
         3,
         nodes,
         nodes,
-        Math.max(1, names.local.length, slots, connectPorts),
+        Math.max(1, names.local.length, remoteOptions, connectPorts),
         Math.max(1, cache, 2 * users),
       ],
       labels: ["kind", "source", "target", "option", "identity"],

@@ -1,6 +1,6 @@
 import { type AgentSpec, type ChangeLog, type Field, lengthOf } from "@redoubt/sim-core";
 import type { Layout } from "../attacker.ts";
-import type { Game } from "../rules/engine.ts";
+import type { Engine } from "../rules/engine.ts";
 import { UNKNOWN } from "./layout.ts";
 
 /** The one place that decides what the attacker sees. It writes only what a step can have changed. */
@@ -17,7 +17,7 @@ export class Observer {
   private readonly owned: number[] = [];
 
   constructor(
-    private readonly game: Game,
+    private readonly engine: Engine,
     private readonly spec: AgentSpec<Layout>,
     private readonly log: ChangeLog<Float32Array>,
     slot: number,
@@ -33,21 +33,21 @@ export class Observer {
     log.observations.fill(0, row, row + lengthOf(spec.observation));
     log.masks.fill(0, maskRow, maskRow + spec.action.mask.length);
     // Start nodes and the anonymous profile are no news.
-    this.nodes = this.game.knowledge.nodes.length;
+    this.nodes = this.engine.knowledge.nodes.length;
     this.credentials = this.owned.length = 0;
     this.profileFields = 1;
     this.hasLocalAddress = false;
     this.update();
-    if (this.game.network.isWeb) this.showProfiles();
+    if (this.engine.network.isWeb) this.showProfiles();
   }
 
   /** Call after the defender has acted, so that the mask never offers a node that is lost. */
   update(): void {
-    const { fields, game } = this;
-    const { machines, knowledge, turn } = game;
+    const { fields, engine } = this;
+    const { machines, knowledge, turn } = engine;
     const outcome = turn.shown?.outcome;
     this.show(fields.step, machines.step);
-    this.show(fields.reward, game.reward);
+    this.show(fields.reward, engine.reward);
     this.show(fields.availability, Math.fround(machines.availability));
     this.show(fields.lateralMove, +(turn.hasConnected || outcome?.isLateral === true));
     this.show(fields.exploitFailed, +turn.hasExploitFailed);
@@ -67,7 +67,7 @@ export class Observer {
       for (const node of machines.changed) if (knowledge.nodes.has(node)) this.showNode(node);
       machines.changed.length = 0;
     }
-    if (!game.network.isWeb) return;
+    if (!engine.network.isWeb) return;
     this.show(fields.newProfileFields, 0);
     this.show(fields.localAddressUnlocked, 0);
     if (outcome && (outcome.profiles.length > 0 || outcome.unlocksLocalAddress))
@@ -84,7 +84,7 @@ export class Observer {
 
   private showNode(node: number): void {
     const { fields, parts } = this;
-    const { network, machines, knowledge } = this.game;
+    const { network, machines, knowledge } = this.engine;
     const place = knowledge.nodes.placeOf(node);
     const isOwned = machines.isOwned(node);
     const wasOwned = this.log.masks[this.maskRow + parts.sources.offset + place] === 1;
@@ -110,8 +110,8 @@ export class Observer {
         isOwned && machines.find(node, true, name) !== undefined,
       );
     const { remoteSlots } = network.nodes[node];
-    for (let slot = 0; slot < remoteSlots.length; slot++)
-      this.allow(parts.remote, place * remoteSlots.length + slot, remoteSlots[slot] >= 0);
+    for (let option = 0; option < remoteSlots.length; option++)
+      this.allow(parts.remote, place * remoteSlots.length + option, remoteSlots[option] >= 0);
   }
 
   private listOwned(place: number, isOwned: boolean): void {
@@ -127,7 +127,7 @@ export class Observer {
   }
 
   private showCredential(place: number): void {
-    const { network, knowledge } = this.game;
+    const { network, knowledge } = this.engine;
     const { node, port } = network.credentials[knowledge.credentials.items[place]];
     this.show(this.fields.credentials, place + 1);
     this.show(this.fields.credentialNodes, knowledge.nodes.placeOf(node), place);
@@ -137,7 +137,7 @@ export class Observer {
 
   private showProfiles(): void {
     const { fields, parts } = this;
-    const { knowledge } = this.game;
+    const { knowledge } = this.engine;
     const { users, hasLocalAddress } = knowledge;
     let known = 0;
     for (let place = 0; place < users.length; place++) {

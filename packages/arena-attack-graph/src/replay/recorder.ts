@@ -1,20 +1,20 @@
 import { type Action, Kind } from "../attacker.ts";
 import { describeAction, describeCredential, describeProfile } from "../naming.ts";
-import type { Game } from "../rules/engine.ts";
+import type { Engine } from "../rules/engine.ts";
 import { CAUSE_TITLES, Cause } from "../rules/prices.ts";
 import { SUCCESS } from "../rules/turn.ts";
 import { EDGE_KINDS, type Edge, type Frame, type NodeState, type Recording } from "./recording.ts";
 import { PRIVILEGES, rounded, signed } from "./story.ts";
 
-/** Steps a game, and writes down what each step did. Replays and `redoubt play` both read it. */
-export class Chronicle {
+/** Steps an engine, and writes down what each step did. Replays and `redoubt play` both read it. */
+export class StepRecorder {
   recording: Recording = { nodes: [], frames: [], ending: null };
   private states: NodeState[] = [];
   private readonly strengths = new Map<string, number>();
 
-  constructor(private readonly game: Game) {}
+  constructor(private readonly engine: Engine) {}
 
-  /** Call after the game's reset. */
+  /** Call after the engine's reset. */
   begin(): void {
     this.recording = { nodes: [], frames: [], ending: null };
     this.states = [];
@@ -22,28 +22,28 @@ export class Chronicle {
     this.write("the start", {});
   }
 
-  step(action: Action, title = describeAction(this.game, action)): Frame {
-    const { game } = this;
-    const { knowledge, ledger, turn } = game;
+  step(action: Action, title = describeAction(this.engine, action)): Frame {
+    const { engine } = this;
+    const { knowledge, ledger, turn } = engine;
     const totals = ledger.totals.slice();
     const cached = knowledge.credentials.length;
     const profiles = this.profiles();
     const hadLocalAddress = knowledge.hasLocalAddress;
     const defences: string[] = [];
-    game.machines.journal = defences;
-    game.step(...action);
+    engine.machines.journal = defences;
+    engine.step(...action);
 
     const terms = CAUSE_TITLES.flatMap((cause, index) => {
       const points = rounded(ledger.totals[index] - totals[index]);
       return points !== 0 || index === turn.verdict ? `${signed(points)} ${cause}` : [];
     });
-    if (turn.hasConnected && turn.verdict === SUCCESS && game.raw === 0)
+    if (turn.hasConnected && turn.verdict === SUCCESS && engine.raw === 0)
       terms.unshift("0 no value left to pay");
     const outcome = turn.verdict === SUCCESS ? turn.shown?.outcome : undefined;
     const gains = [
       ...knowledge.credentials
         .toArray(cached)
-        .map((each) => `cached ${describeCredential(game, each)}`),
+        .map((each) => `cached ${describeCredential(engine, each)}`),
       ...this.profiles().flatMap((each) =>
         profiles.includes(each) ? [] : `learnt the profile ${each}`,
       ),
@@ -60,11 +60,11 @@ export class Chronicle {
   }
 
   private profiles(): string[] {
-    return this.game.knowledge.users.toArray().map((user) => describeProfile(this.game, user));
+    return this.engine.knowledge.users.toArray().map((user) => describeProfile(this.engine, user));
   }
 
   private newEdges(kind: number): Edge[] {
-    const { turn, knowledge } = this.game;
+    const { turn, knowledge } = this.engine;
     if (turn.verdict !== SUCCESS && turn.verdict !== Cause.repeat) return [];
     const candidates = (turn.shown?.outcome.nodes ?? []).map((leaked) => [turn.target, leaked, 0]);
     if (kind !== Kind.Local)
@@ -81,8 +81,8 @@ export class Chronicle {
   }
 
   private write(action: string, told: Partial<Frame>): Frame {
-    const { game, recording } = this;
-    const { knowledge, network, turn, raw, reward, score } = game;
+    const { engine, recording } = this;
+    const { knowledge, network, turn, raw, reward, score } = engine;
     const placeOf = (node: number) => (node < 0 ? null : knowledge.nodes.placeOf(node));
     const { nodes, news } = this.changedNodes(placeOf(turn.target));
     const frame: Frame = {
@@ -90,16 +90,16 @@ export class Chronicle {
       ...{ terms: [], defences: [], edges: [], ...told },
       gains: [...news, ...(told.gains ?? [])],
       trigger: network.names.detectionPoints[turn.detectionPoint] ?? null,
-      availability: game.machines.availability,
+      availability: engine.machines.availability,
       nodes,
     };
     recording.frames.push(frame);
-    recording.ending = game.ending;
+    recording.ending = engine.ending;
     return frame;
   }
 
   private changedNodes(parent: number | null): { nodes: NodeState[]; news: string[] } {
-    const { knowledge, machines, network } = this.game;
+    const { knowledge, machines, network } = this.engine;
     const nodes: NodeState[] = [];
     const news: string[] = [];
     const touched = new Set([...knowledge.nodes.toArray(this.states.length), ...machines.changed]);

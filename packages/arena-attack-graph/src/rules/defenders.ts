@@ -21,9 +21,9 @@ export interface Defender extends Opponent {
 
 const DIRECTIONS = ["inbound", "outbound"] as const;
 
-type Kind = DefenderData["kind"];
+type DefenderKind = DefenderData["kind"];
 
-const SETTINGS: Record<Kind, string[]> = {
+const SETTINGS: Record<DefenderKind, string[]> = {
   none: [],
   "scan-and-reimage": ["sla", "probability", "capacity", "frequency"],
   "random-events": ["sla", "probability"],

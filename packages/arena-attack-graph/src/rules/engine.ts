@@ -13,7 +13,7 @@ import { Turn } from "./turn.ts";
 export type Ending = "goal" | "sla-breach" | "eviction" | "step-limit";
 
 /** One episode. `step` is the order of a step. */
-export class Game {
+export class Engine {
   readonly machines: Machines;
   readonly knowledge: Knowledge;
   readonly ledger: Ledger;
@@ -26,7 +26,7 @@ export class Game {
   score = 0;
   ending: Ending | null = null;
   private readonly exploits: Exploits;
-  private ties = new Random(new Int32Array(4));
+  private tieBreaks = new Random(new Int32Array(4));
   private defend: ((step: number) => void) | undefined;
 
   constructor(
@@ -43,7 +43,7 @@ export class Game {
 
   reset(seed: Seed, episode: number): void {
     const words = streamWords(seed, episode, "attack-graph", 2);
-    this.ties = new Random(words, 0);
+    this.tieBreaks = new Random(words, 0);
     this.raw = this.reward = this.rawTotal = this.score = 0;
     this.ending = null;
     this.machines.reset();
@@ -124,9 +124,11 @@ export class Game {
     else this.exploit(true, name, NO_USER, false);
   }
 
-  private exploitRemotely(slot: number, profile: number): void {
+  private exploitRemotely(option: number, profile: number): void {
     const { network, knowledge, turn } = this;
-    const name = this.namesKnownNodes() ? (network.nodes[turn.target].remoteSlots[slot] ?? -1) : -1;
+    const name = this.namesKnownNodes()
+      ? (network.nodes[turn.target].remoteSlots[option] ?? -1)
+      : -1;
     if (!network.isWeb) {
       if (name < 0) this.refuse(Cause.invalid);
       else this.exploit(false, name, NO_USER, false);
@@ -148,7 +150,7 @@ export class Game {
     const vulnerability = this.machines.find(target, isLocal, name);
     if (!this.machines.isRunning(target)) this.refuse(Cause.down);
     else if (vulnerability === undefined) this.refuse(Cause.absent);
-    else this.exploits.attempt(target, vulnerability, user, isFromLocalAddress, this.ties);
+    else this.exploits.attempt(target, vulnerability, user, isFromLocalAddress, this.tieBreaks);
   }
 
   private connect(port: number, credential: number): void {

@@ -1,4 +1,4 @@
-import { connect, local, remote, start } from "../testing/games.ts";
+import { connect, local, remote, start } from "../testing/engines.ts";
 
 const FIRST_LEAK = local("start", "ScanExplorerRecentFiles");
 const FIRST_LOGIN = connect("start", "1_LinuxNode", "SSH", "LinuxPassword!1");
@@ -24,14 +24,14 @@ const web = (vulnerabilities, more = {}) => ({
 });
 
 test("every kind of invalid action scores -1, and the defender still acts", () => {
-  const game = start(scripted([{ step: 2, action: "reimage", node: "1_LinuxNode" }]));
-  expect(game.act(FIRST_LOGIN)).toBe(-1);
-  expect(game.act(local("3_LinuxNode", "SudoAttempt"))).toBe(-1);
-  expect(game.machines.reimagings).toBe(1);
-  game.act(FIRST_LEAK);
-  expect(game.act(local("1_LinuxNode", "SudoAttempt"))).toBe(-1);
-  expect(game.act(connect("start", "1_LinuxNode", "SSH", "LinuxPassword!3"))).toBe(-1);
-  expect(game.score).toBe(14);
+  const engine = start(scripted([{ step: 2, action: "reimage", node: "1_LinuxNode" }]));
+  expect(engine.act(FIRST_LOGIN)).toBe(-1);
+  expect(engine.act(local("3_LinuxNode", "SudoAttempt"))).toBe(-1);
+  expect(engine.machines.reimagings).toBe(1);
+  engine.act(FIRST_LEAK);
+  expect(engine.act(local("1_LinuxNode", "SudoAttempt"))).toBe(-1);
+  expect(engine.act(connect("start", "1_LinuxNode", "SSH", "LinuxPassword!3"))).toBe(-1);
+  expect(engine.score).toBe(14);
 });
 
 test("a script can block and allow ports, and stop and start services", () => {
@@ -42,7 +42,7 @@ test("a script can block and allow ports, and stop and start services", () => {
     port: "SSH",
     direction,
   });
-  const game = start(
+  const engine = start(
     scripted([
       on(1, "block"),
       on(2, "allow"),
@@ -52,8 +52,8 @@ test("a script can block and allow ports, and stop and start services", () => {
       { ...on(4, "allow", "outbound"), node: "start" },
     ]),
   );
-  game.act(FIRST_LEAK);
-  const steps = [2, 3, 4, 5].map(() => [game.act(FIRST_LOGIN), game.machines.availability]);
+  engine.act(FIRST_LEAK);
+  const steps = [2, 3, 4, 5].map(() => [engine.act(FIRST_LOGIN), engine.machines.availability]);
   expect(steps).toEqual([
     [-10, 1],
     [-10, expect.closeTo((5 + 2 / 3) / 6)],
@@ -63,7 +63,7 @@ test("a script can block and allow ports, and stop and start services", () => {
 });
 
 test("an attacker that loses its last node is evicted, with the losing reward", () => {
-  const game = start({
+  const engine = start({
     nodes: {
       home: {
         start: true,
@@ -75,24 +75,28 @@ test("an attacker that loses its last node is evicted, with the losing reward", 
     defender: { kind: "script", script: [{ step: 1, action: "reimage", node: "home" }] },
     rewards: { loss: -7 },
   });
-  expect([game.act(local("home", "Wait")), game.reward, game.ending]).toEqual([6, -7, "eviction"]);
+  expect([engine.act(local("home", "Wait")), engine.reward, engine.ending]).toEqual([
+    6,
+    -7,
+    "eviction",
+  ]);
 });
 
 test("a goal's reward counts only the earlier steps", () => {
-  const game = start({ extends: "chain-4", goal: { ownFraction: 0, reward: 114 } });
+  const engine = start({ extends: "chain-4", goal: { ownFraction: 0, reward: 114 } });
   const endings = [FIRST_LEAK, FIRST_LOGIN, FIRST_LOGIN].map((action) => {
-    game.act(action);
-    return game.ending;
+    engine.act(action);
+    return engine.ending;
   });
   expect(endings).toEqual([null, null, "goal"]);
 });
 
 test("random events touch each node at their rate, and the next episode starts whole", () => {
-  const game = start({ extends: "chain-1000", defender: { kind: "random-events" } });
-  const { machines, network } = game;
+  const engine = start({ extends: "chain-1000", defender: { kind: "random-events" } });
+  const { machines, network } = engine;
   const changed = (key, now) =>
     network.nodes.filter((node, index) => now[index] !== node[key]).length;
-  game.act(FIRST_LEAK);
+  engine.act(FIRST_LEAK);
   for (const count of [
     changed("vulnerabilities", machines.vulnerabilities),
     changed("services", machines.services),
@@ -100,25 +104,25 @@ test("random events touch each node at their rate, and the next episode starts w
     expect(Math.abs(count - 100)).toBeLessThan(35);
   // A tenth lose a rule and a tenth gain one, in one of two directions; 4 of the 7 are there already.
   expect(Math.abs(changed("outbound", machines.rules.outbound) - 71)).toBeLessThan(30);
-  game.reset(0, 1);
+  engine.reset(0, 1);
   expect(changed("inbound", machines.rules.inbound) + changed("services", machines.services)).toBe(
     0,
   );
 });
 
 test("on the web, a formula can ask for a property to be absent", () => {
-  const game = start(web({ Try: { type: "remote", precondition: "~cookie", outcome: {} } }));
-  game.act(local("browser", "Look"));
-  expect(game.act(remote("browser", "page", "Try"))).toBe(14);
-  game.act(local("browser", "Sniff"));
-  expect(game.act(remote("browser", "page", "Try"))).toBe(-31);
+  const engine = start(web({ Try: { type: "remote", precondition: "~cookie", outcome: {} } }));
+  engine.act(local("browser", "Look"));
+  expect(engine.act(remote("browser", "page", "Try"))).toBe(14);
+  engine.act(local("browser", "Sniff"));
+  expect(engine.act(remote("browser", "page", "Try"))).toBe(-31);
 });
 
 test("an alternative that is not taken changes nothing", () => {
   const alternatives = [{ outcome: { escalate: 2 } }, { outcome: { bonus: 80 } }];
-  const game = start(web({ Try: { type: "remote", alternatives } }));
-  game.act(local("browser", "Look"));
-  const tryIt = () => [game.act(remote("browser", "page", "Try")), game.machines.ownedCount];
+  const engine = start(web({ Try: { type: "remote", alternatives } }));
+  engine.act(local("browser", "Look"));
+  const tryIt = () => [engine.act(remote("browser", "page", "Try")), engine.machines.ownedCount];
   expect([tryIt(), tryIt(), tryIt()]).toEqual([
     [94, 1],
     [64, 2],
@@ -127,7 +131,7 @@ test("an alternative that is not taken changes nothing", () => {
 });
 
 test("a failure can have its own penalty, and fires its point every time", () => {
-  const game = start(
+  const engine = start(
     web({
       Try: {
         type: "remote",
@@ -136,18 +140,18 @@ test("a failure can have its own penalty, and fires its point every time", () =>
       },
     }),
   );
-  game.act(local("browser", "Look"));
-  expect([1, 2].map(() => game.act(remote("browser", "page", "Try")))).toEqual([-7, -7]);
-  expect(game.tracker.byName()).toEqual({ wire: [2, 3] });
+  engine.act(local("browser", "Look"));
+  expect([1, 2].map(() => engine.act(remote("browser", "page", "Try")))).toEqual([-7, -7]);
+  expect(engine.tracker.byName()).toEqual({ wire: [2, 3] });
 });
 
 test("equal alternatives are taken equally often", () => {
-  const game = start({ extends: "web+HT4", maxSteps: 9999 });
+  const engine = start({ extends: "web+HT4", maxSteps: 9999 });
   for (const name of ["ScanPageSource", "BurpSuiteHeaderScan"])
-    game.act(local("client_browser", name));
+    engine.act(local("client_browser", name));
   for (let step = 0; step < 3000; step++)
-    game.act(remote("client_browser", "GET_/v2", "BrowsingTarget"));
-  const { DP_git, DP_robots, HT4_cloudactivedefense } = game.tracker.byName();
+    engine.act(remote("client_browser", "GET_/v2", "BrowsingTarget"));
+  const { DP_git, DP_robots, HT4_cloudactivedefense } = engine.tracker.byName();
   for (const { length } of [DP_git, DP_robots, HT4_cloudactivedefense])
     expect(Math.abs(length - 600)).toBeLessThan(80);
 });

@@ -46,15 +46,15 @@ export function compileNetwork(scenario: Scenario, source: string): Network {
       return { name, ...machine, vulnerabilities: own.vulnerabilities, firstHistory };
     });
   });
-  const slotsOf = inField(source, "vulnerabilitySlots", () =>
+  const optionsOf = inField(source, "vulnerabilitySlots", () =>
     isWeb
-      ? webSlots(nodes, library.vulnerabilities, scenario.vulnerabilitySlots)
+      ? webOptions(nodes, library.vulnerabilities, scenario.vulnerabilitySlots)
       : everyName(names.remote.names),
   );
 
   return {
     isWeb,
-    nodes: nodes.map((node) => ({ ...node, remoteSlots: slotsOf(node) })),
+    nodes: nodes.map((node) => ({ ...node, remoteSlots: optionsOf(node) })),
     library: library.vulnerabilities,
     credentials: compiler.credentials,
     names: {
@@ -123,12 +123,12 @@ function checkProbes(own: readonly Vulnerability[], present: number[], names: Vo
 type Exploitable = Pick<Node, "vulnerabilities">;
 
 function everyName(names: readonly string[]): (node: Exploitable) => number[] {
-  const slots = names.map((_, index) => index);
-  return () => slots;
+  const options = names.map((_, index) => index);
+  return () => options;
 }
 
-/** The target's own remote vulnerabilities fill the first slots, and the global ones the last. */
-function webSlots(
+/** The target's own remote vulnerabilities fill the first options, and the global ones the last. */
+function webOptions(
   nodes: readonly Exploitable[],
   library: readonly Vulnerability[],
   wanted?: number,
@@ -140,6 +140,6 @@ function webSlots(
   if (length < most) throw new InputError(`must be at least ${most}, which one node has`);
   return ({ vulnerabilities }: Exploitable) => {
     const own = remoteOf(vulnerabilities);
-    return [...Array.from({ length }, (_, slot) => own[slot] ?? -1), ...remoteOf(library)];
+    return [...Array.from({ length }, (_, option) => own[option] ?? -1), ...remoteOf(library)];
   };
 }

@@ -1,4 +1,4 @@
-import { load, start } from "../testing/games.ts";
+import { load, start } from "../testing/engines.ts";
 import { reachOf } from "./reach.ts";
 
 const onWebsite = (patch) => ({ extends: "tiny", nodes: { Website: patch } });

@@ -24,7 +24,7 @@ export const STATUSES = ["ok", "trap", "limit"] as const;
 export type Status = (typeof STATUSES)[number];
 
 /** A target's latest run. */
-export interface Run {
+export interface Execution {
   readonly status: Status;
   /** How many cells are not 0. A run that is not ok has none. */
   readonly length: number;
@@ -76,7 +76,7 @@ function drawIds(seed: Seed, ids: Uint8Array): void {
 }
 
 /** An instrumented module, running. Every run starts from the same state. */
-export class Target implements Run {
+export class Target implements Execution {
   status: Status = "ok";
   length = 0;
   readonly entries: Int32Array;
@@ -139,7 +139,7 @@ export class Target implements Run {
   }
 
   /** Runs the first `length` bytes of `input`. */
-  run(input: Uint8Array, length: number): Run {
+  run(input: Uint8Array, length: number): Execution {
     const { recorder, memory, inputAt } = this;
     for (let index = 0; index < length; index++) memory[inputAt + index] = input[index];
     recorder.beforeStore(inputAt, 0, length);

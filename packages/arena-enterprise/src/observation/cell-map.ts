@@ -4,16 +4,16 @@ import { NONE, type Rules } from "../scenario/compile.ts";
 import type { View } from "./view.ts";
 
 /** Where the views put each thing that they show: an index into an observation, or `NONE`. */
-export function mapScreens(rules: Rules, views: readonly View[], specs: readonly AgentSpec[]) {
+export function mapCells(rules: Rules, views: readonly View[], specs: readonly AgentSpec[]) {
   const { slots, zones, defenderCount } = rules;
   const table = (length: number) => new Int32Array(length).fill(NONE);
-  const screens = {
+  const cellMap = {
     lengths: Int32Array.from(specs, ({ observation }) => lengthOf(observation)),
     // By defender.
     phase: table(defenderCount),
     messages: table(defenderCount),
     outcome: table(defenderCount),
-    // By zone index, on the screen of the zone's defender.
+    // By zone index, in the observation of the zone's defender.
     zone: table(zones.length),
     blocks: table(zones.length),
     policy: table(zones.length),
@@ -30,18 +30,18 @@ export function mapScreens(rules: Rules, views: readonly View[], specs: readonly
     for (const panel of panels) {
       const { offset } = specs[defender].observation.fields[panel.name];
       if (panel.shows === "signal") {
-        screens.signals |= panel.signal;
+        cellMap.signals |= panel.signal;
         for (const [place, zone] of panel.zones.entries()) {
-          for (let slot = 0; isOwn(zone) && slot < slots; slot++) {
-            const host = zone * slots + slot;
-            screens.signal[host * SIGNAL_COUNT + bitIndex(panel.signal)] =
-              offset + place * slots + slot;
+          for (let position = 0; isOwn(zone) && position < slots; position++) {
+            const host = zone * slots + position;
+            cellMap.signal[host * SIGNAL_COUNT + bitIndex(panel.signal)] =
+              offset + place * slots + position;
           }
         }
       } else if ("zone" in panel) {
-        if (isOwn(panel.zone)) screens[panel.shows][panel.zone] = offset;
-      } else if (panel.shows !== "zeros") screens[panel.shows][defender] = offset;
+        if (isOwn(panel.zone)) cellMap[panel.shows][panel.zone] = offset;
+      } else if (panel.shows !== "zeros") cellMap[panel.shows][defender] = offset;
     }
   }
-  return screens;
+  return cellMap;
 }

@@ -122,15 +122,15 @@ function describeHosts(
   const indices = new Map(labels.map((label, index) => [label, index]));
   return zones.flatMap((zone, place) => {
     if (zone === null) return [];
-    return rules.zones[zone].hostNames.map((name, slot) => {
+    return rules.zones[zone].hostNames.map((name, position) => {
       const action = (kind: BlueKind) => indices.get(`${VERBS[kind]} ${name}`) ?? -1;
       return {
         name,
         zone: rules.zones[zone].name,
-        isServer: slot < rules.serverSlots,
-        index: place * rules.slots + slot,
-        processAlert: fields[`zone${place}.processAlerts`].offset + slot,
-        networkAlert: fields[`zone${place}.networkAlerts`].offset + slot,
+        isServer: position < rules.serverSlots,
+        index: place * rules.slots + position,
+        processAlert: fields[`zone${place}.processAlerts`].offset + position,
+        networkAlert: fields[`zone${place}.networkAlerts`].offset + position,
         analyse: action("analyse"),
         remove: action("remove"),
         restore: action("restore"),

@@ -1,7 +1,7 @@
-import { setTable } from "../testing/episodes.ts";
+import { createSimulation } from "../testing/episodes.ts";
 
 test("the layouts are the challenge's", () => {
-  const { specs } = setTable();
+  const { specs } = createSimulation();
   const firsts = ({ layout }) =>
     [...new Set(layout.actions.map(({ kind }) => kind))].map((kind) =>
       layout.actions.findIndex((action) => action.kind === kind),
@@ -28,34 +28,34 @@ test("the layouts are the challenge's", () => {
 });
 
 test("⚠ the policy says to block every pair that may not talk, and a zone with itself", () => {
-  const table = setTable();
-  const policies = () => [0, 1, 2, 3, 4].map((seat) => table.field(seat, "zone0.policy"));
+  const sim = createSimulation();
+  const policies = () => [0, 1, 2, 3, 4].map((agent) => sim.field(agent, "zone0.policy"));
   expect(policies()).toEqual(["000001010", "111111101", "000010001", "111111110", "100011000"]);
-  table.wait(168);
+  sim.wait(168);
   expect(policies()).toEqual(["011011011", "111111111", "000010011", "111111110", "100011000"]);
-  table.wait(167);
+  sim.wait(167);
   expect(policies()).toEqual(["000001011", "111111101", "011011011", "111111111", "100011000"]);
-  expect(table.field(4, "zone2.id")).toBe("000000100");
+  expect(sim.field(4, "zone2.id")).toBe("000000100");
 });
 
 test("messages reach the others in defender order, lowest bit first, for one tick", () => {
-  const table = setTable();
-  table.buffers.messages.set([1, 0, 0b110, 0, 128]);
-  table.tick();
-  expect(table.field(0, "messages")).toBe("00000000" + "01100000" + "00000000" + "00000001");
-  expect(table.field(3, "messages")).toBe("10000000" + "00000000" + "01100000" + "00000001");
-  table.buffers.messages.fill(0);
-  table.tick();
-  expect(table.field(3, "messages")).toBe("0".repeat(32));
+  const sim = createSimulation();
+  sim.buffers.messages.set([1, 0, 0b110, 0, 128]);
+  sim.tick();
+  expect(sim.field(0, "messages")).toBe("00000000" + "01100000" + "00000000" + "00000001");
+  expect(sim.field(3, "messages")).toBe("10000000" + "00000000" + "01100000" + "00000001");
+  sim.buffers.messages.fill(0);
+  sim.tick();
+  expect(sim.field(3, "messages")).toBe("0".repeat(32));
 });
 
 test("the mask is false for absent slots only", () => {
-  const table = setTable({
+  const sim = createSimulation({
     hosts: { servers: { min: 2 } },
     zones: { restricted_zone_a_subnet: { servers: { max: 2 } } },
   });
   const hosts = "1100001111111111";
-  expect(table.buffers.agents[0].masks.join("")).toBe(
+  expect(sim.buffers.agents[0].masks.join("")).toBe(
     `${hosts}1${hosts}${hosts}1${"1".repeat(16)}${hosts}`,
   );
 });

@@ -1,82 +1,82 @@
 import type { AgentSpec, TeamBuffers } from "@redoubt/sim-core";
-import type { Game } from "../rules/engine.ts";
+import type { Engine } from "../rules/engine.ts";
 import { IndexList } from "../rules/index-list.ts";
 import { bitIndex, Outcome, SIGNAL_COUNT } from "../rules/signals.ts";
 import { NONE } from "../scenario/compile.ts";
-import { mapScreens } from "./cell-map.ts";
+import { mapCells } from "./cell-map.ts";
 import { MESSAGE_BITS, type View } from "./view.ts";
 
-/** The one place that turns the game into what its defenders may see. It rewrites only what changed. */
+/** The one place that turns the world into what its defenders may see. It rewrites only what changed. */
 export function createObserver(
-  { world, blue }: Game,
+  { world, blue }: Engine,
   views: readonly View[],
   specs: readonly AgentSpec[],
   { observations, masks, messages, agents }: TeamBuffers<Uint8Array>,
 ) {
   const { rules, network, sensors, zonePhases } = world;
-  const { size, zonesPerEpisode, live, phase, episodeOf, blocks, isPresent } = network;
+  const { size, zonesPerEpisode, live, phase, slotOf, blocks, isPresent } = network;
   const { zoneOf, zoneIndex, firstZone, firstHost } = network;
   const { signals, signalled } = sensors;
   const { defenderCount, zones } = rules;
-  const screens = mapScreens(rules, views, specs);
-  const { lengths, signal: signalCells, signals: shownSignals } = screens;
-  const showsOutcomes = screens.outcome.some((cell) => cell !== NONE);
-  const firstRows = Int32Array.from(agents, (agent) => agent.observations.byteOffset);
-  const seatOf = Int32Array.from(zones, ({ defender }) => defender);
+  const cellMap = mapCells(rules, views, specs);
+  const { lengths, signal: signalCells, signals: shownSignals } = cellMap;
+  const showsOutcomes = cellMap.outcome.some((cell) => cell !== NONE);
+  const firstRows = Int32Array.from(agents, (each) => each.observations.byteOffset);
+  const agentOf = Int32Array.from(zones, ({ defender }) => defender);
 
   const shownPhase = new Int32Array(size);
   const shownMessages = new Uint8Array(messages.length);
-  /** The episodes that the current step advances. */
+  /** The slots that the current step advances. */
   const stepped = new Uint8Array(size);
-  /** The cells that last for one tick, and their episodes. */
-  const lit = new IndexList(observations.length);
-  const litEpisodes = new Int32Array(observations.length);
-  /** A step can put a cell out and light it again. */
+  /** The cells that last for one tick, and their slots. */
+  const transient = new IndexList(observations.length);
+  const transientSlots = new Int32Array(observations.length);
+  /** A step can clear a cell and set it again. */
   const changed = new IndexList(2 * observations.length);
 
-  const rowOf = (episode: number, seat: number) => firstRows[seat] + episode * lengths[seat];
+  const rowOf = (slot: number, agent: number) => firstRows[agent] + slot * lengths[agent];
 
   function show(cell: number, value: number): void {
     observations[cell] = value;
     changed.push(cell);
   }
 
-  function light(episode: number, cell: number): void {
+  function showForOneTick(slot: number, cell: number): void {
     show(cell, 1);
-    litEpisodes[lit.length] = episode;
-    lit.push(cell);
+    transientSlots[transient.length] = slot;
+    transient.push(cell);
   }
 
   /** An episode that has ended keeps its last observation. */
-  function putOut(): void {
-    const count = lit.length;
-    lit.length = 0;
+  function clearTransient(): void {
+    const count = transient.length;
+    transient.length = 0;
     for (let index = 0; index < count; index++) {
-      if (stepped[litEpisodes[index]] === 1) show(lit.items[index], 0);
-      else light(litEpisodes[index], lit.items[index]);
+      if (stepped[transientSlots[index]] === 1) show(transient.items[index], 0);
+      else showForOneTick(transientSlots[index], transient.items[index]);
     }
   }
 
   function showSignals(): void {
     for (let index = 0; index < signalled.length; index++) {
       const host = signalled.items[index];
-      const episode = episodeOf[zoneOf(host)];
-      const row = rowOf(episode, seatOf[zoneIndex(zoneOf(host))]);
-      const cells = (host - firstHost(episode)) * SIGNAL_COUNT;
+      const slot = slotOf[zoneOf(host)];
+      const row = rowOf(slot, agentOf[zoneIndex(zoneOf(host))]);
+      const cells = (host - firstHost(slot)) * SIGNAL_COUNT;
       for (let left = signals[host] & shownSignals; left !== 0; left &= left - 1) {
         const cell = signalCells[cells + bitIndex(left & -left)];
-        if (cell !== NONE) light(episode, row + cell);
+        if (cell !== NONE) showForOneTick(slot, row + cell);
       }
     }
   }
 
   function showOutcomes(): void {
-    for (let episode = 0; episode < size; episode++) {
-      for (let seat = 0; stepped[episode] === 1 && seat < defenderCount; seat++) {
-        const outcome = blue.outcomes[episode * defenderCount + seat];
-        const first = screens.outcome[seat];
+    for (let slot = 0; slot < size; slot++) {
+      for (let agent = 0; stepped[slot] === 1 && agent < defenderCount; agent++) {
+        const outcome = blue.outcomes[slot * defenderCount + agent];
+        const first = cellMap.outcome[agent];
         if (outcome !== Outcome.None && first !== NONE)
-          light(episode, rowOf(episode, seat) + first + outcome);
+          showForOneTick(slot, rowOf(slot, agent) + first + outcome);
       }
     }
   }
@@ -85,79 +85,79 @@ export function createObserver(
     for (let index = 0; index < blue.changedBlocks.length; index++) {
       const cell = blue.changedBlocks.items[index];
       const zone = (cell / zonesPerEpisode) | 0;
-      const first = screens.blocks[zoneIndex(zone)];
+      const first = cellMap.blocks[zoneIndex(zone)];
       if (first === NONE) continue;
       show(
-        rowOf(episodeOf[zone], seatOf[zoneIndex(zone)]) + first + (cell % zonesPerEpisode),
+        rowOf(slotOf[zone], agentOf[zoneIndex(zone)]) + first + (cell % zonesPerEpisode),
         blocks[cell],
       );
     }
   }
 
-  function showPhase(episode: number): void {
-    shownPhase[episode] = phase[episode];
-    for (let seat = 0; seat < defenderCount; seat++) {
-      if (screens.phase[seat] !== NONE)
-        show(rowOf(episode, seat) + screens.phase[seat], phase[episode]);
+  function showPhase(slot: number): void {
+    shownPhase[slot] = phase[slot];
+    for (let agent = 0; agent < defenderCount; agent++) {
+      if (cellMap.phase[agent] !== NONE)
+        show(rowOf(slot, agent) + cellMap.phase[agent], phase[slot]);
     }
     for (const { index, defender } of zones) {
-      if (screens.policy[index] === NONE) continue;
-      const { policy } = zonePhases[firstZone(episode) + index];
-      const first = rowOf(episode, defender) + screens.policy[index];
+      if (cellMap.policy[index] === NONE) continue;
+      const { policy } = zonePhases[firstZone(slot) + index];
+      const first = rowOf(slot, defender) + cellMap.policy[index];
       for (let other = 0; other < policy.length; other++) show(first + other, policy[other]);
     }
   }
 
-  function showMessage(episode: number, sender: number): void {
-    const message = messages[sender * size + episode];
-    shownMessages[sender * size + episode] = message;
+  function showMessage(slot: number, sender: number): void {
+    const message = messages[sender * size + slot];
+    shownMessages[sender * size + slot] = message;
     for (let reader = 0; reader < defenderCount; reader++) {
-      if (reader === sender || screens.messages[reader] === NONE) continue;
+      if (reader === sender || cellMap.messages[reader] === NONE) continue;
       const place = sender < reader ? sender : sender - 1;
-      const first = rowOf(episode, reader) + screens.messages[reader] + place * MESSAGE_BITS;
+      const first = rowOf(slot, reader) + cellMap.messages[reader] + place * MESSAGE_BITS;
       for (let bit = 0; bit < MESSAGE_BITS; bit++) show(first + bit, (message >> bit) & 1);
     }
   }
 
-  function writeMask(episode: number, seat: number): void {
-    const { actions } = views[seat];
-    const { masks } = agents[seat];
+  function writeMask(slot: number, agent: number): void {
+    const { actions } = views[agent];
+    const { masks } = agents[agent];
     for (let index = 0; index < actions.length; index++) {
       const { isPadding, host } = actions[index];
-      masks[episode * actions.length + index] =
-        host === NONE ? +!isPadding : isPresent[firstHost(episode) + host];
+      masks[slot * actions.length + index] =
+        host === NONE ? +!isPadding : isPresent[firstHost(slot) + host];
     }
   }
 
   return {
     changes: { observations, masks, cells: changed },
 
-    reset(episode: number): void {
+    reset(slot: number): void {
       changed.length = 0;
-      for (let seat = 0; seat < defenderCount; seat++) {
-        observations.fill(0, rowOf(episode, seat), rowOf(episode + 1, seat));
-        messages[seat * size + episode] = shownMessages[seat * size + episode] = 0;
-        writeMask(episode, seat);
+      for (let agent = 0; agent < defenderCount; agent++) {
+        observations.fill(0, rowOf(slot, agent), rowOf(slot + 1, agent));
+        messages[agent * size + slot] = shownMessages[agent * size + slot] = 0;
+        writeMask(slot, agent);
       }
       for (const { index, defender } of zones) {
-        if (screens.zone[index] !== NONE)
-          observations[rowOf(episode, defender) + screens.zone[index] + index] = 1;
+        if (cellMap.zone[index] !== NONE)
+          observations[rowOf(slot, defender) + cellMap.zone[index] + index] = 1;
       }
-      showPhase(episode);
+      showPhase(slot);
     },
 
     beforeTick(): void {
-      for (let episode = 0; episode < size; episode++) stepped[episode] = live[episode];
+      for (let slot = 0; slot < size; slot++) stepped[slot] = live[slot];
       changed.length = 0;
-      putOut();
+      clearTransient();
     },
 
     afterTick(): void {
       showSignals();
       showBlocks();
       if (showsOutcomes) showOutcomes();
-      for (let episode = 0; episode < size; episode++) {
-        if (shownPhase[episode] !== phase[episode]) showPhase(episode);
+      for (let slot = 0; slot < size; slot++) {
+        if (shownPhase[slot] !== phase[slot]) showPhase(slot);
       }
       for (let cell = 0; cell < messages.length; cell++) {
         if (messages[cell] !== shownMessages[cell] && stepped[cell % size] === 1) {

@@ -1,10 +1,10 @@
 import { type ArraySpec, packFields } from "@redoubt/sim-core";
-import type { Game } from "../rules/engine.ts";
+import type { Engine } from "../rules/engine.ts";
 import { Signal } from "../rules/signals.ts";
 import type { World } from "../rules/world.ts";
 import type { Rules } from "../scenario/compile.ts";
 
-/** Fields with one value, from 0 to 1, for each slot of each zone. An absent slot reads 0. */
+/** Fields with one value, from 0 to 1, for each position of each zone. An absent host reads 0. */
 export const HOST_FIELDS = {
   present: () => true,
   held: ({ footholds }, host) => footholds.isHeld[host],
@@ -33,8 +33,8 @@ export function describeState({ scenario, zones, slots, ticks, defenderCount }: 
 }
 
 export function writeState(
-  { world, blue }: Game,
-  episode: number,
+  { world, blue }: Engine,
+  slot: number,
   { fields }: ArraySpec,
   into: Float32Array,
 ): void {
@@ -47,12 +47,12 @@ export function writeState(
   };
   for (const [name, values] of Object.entries(rows)) {
     const { offset, length } = fields[name];
-    into.set(values.subarray(episode * length, (episode + 1) * length), offset);
+    into.set(values.subarray(slot * length, (slot + 1) * length), offset);
   }
   for (const [name, read] of Object.entries(HOST_FIELDS)) {
     const { offset, length } = fields[name];
-    for (let id = 0, host = network.firstHost(episode); id < length; id++, host++) {
-      into[offset + id] = network.isPresent[host] === 1 ? Number(read(world, host)) : 0;
+    for (let index = 0, host = network.firstHost(slot); index < length; index++, host++) {
+      into[offset + index] = network.isPresent[host] === 1 ? Number(read(world, host)) : 0;
     }
   }
 }

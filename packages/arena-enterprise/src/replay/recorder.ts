@@ -4,7 +4,7 @@ import type { Layout } from "../observation/layout.ts";
 import { HOST_FIELDS } from "../observation/true-state.ts";
 import type { View } from "../observation/view.ts";
 import { RED_ACTION_NAMES } from "../rules/actions.ts";
-import type { Game } from "../rules/engine.ts";
+import type { Engine } from "../rules/engine.ts";
 import { CAUSES, Figure } from "../rules/ledger.ts";
 import { Outcome, SIGNAL_COUNT, Signal } from "../rules/signals.ts";
 import { NONE, type Rules } from "../scenario/compile.ts";
@@ -20,16 +20,16 @@ import {
   type SignalName,
 } from "./recording.ts";
 
-/** Slots times ticks: 70 times an episode of cage4. */
+/** Host positions times ticks: 70 times an episode of cage4. */
 const MAX_RECORDED = 5_000_000;
 
-type Seat = AgentBuffers & { view: View; spec: AgentSpec<Layout> };
+type Member = AgentBuffers & { view: View; spec: AgentSpec<Layout> };
 
-/** Reads one episode from the game's arrays between ticks, so the rules do no work for it. */
+/** Reads one episode from the engine's arrays between ticks, so the rules do no work for it. */
 export function createRecorder(
-  { world, blue, red }: Game,
-  episode: number,
-  seats: readonly Seat[],
+  { world, blue, red }: Engine,
+  slot: number,
+  team: readonly Member[],
 ): Recorder {
   const { rules, network, ledger, sensors } = world;
   if (network.hostsPerEpisode * rules.ticks > MAX_RECORDED) {
@@ -37,21 +37,22 @@ export function createRecorder(
       `a replay holds up to ${MAX_RECORDED} slots times ticks, and this scenario has ${network.hostsPerEpisode} times ${rules.ticks}`,
     );
   }
-  const first = network.firstHost(episode);
+  const first = network.firstHost(slot);
   const frames: Frame[] = [];
-  /** The present hosts' ids within the episode. The network is drawn only at the reset. */
-  let ids: number[] = [];
+  /** The present hosts' indices within the episode. The network is drawn only at the reset. */
+  let indices: number[] = [];
   let states: HostState[] = [];
   let payments: Frame["penalties"] = [];
-  const placeOf = (host: number) => ids.indexOf(host - first);
+  const placeOf = (host: number) => indices.indexOf(host - first);
 
   ledger.listen((amount, cause, host) => {
-    if (amount > 0 && network.episodeOf[network.zoneOf(host)] === episode)
+    if (amount > 0 && network.slotOf[network.zoneOf(host)] === slot)
       payments.push({ cause: CAUSES[cause - Figure.Restore], host, points: -amount });
   });
 
-  function readHost(id: number, host: number): HostState {
-    const has = (field: keyof typeof HOST_FIELDS) => Boolean(HOST_FIELDS[field](world, first + id));
+  function readHost(index: number, host: number): HostState {
+    const has = (field: keyof typeof HOST_FIELDS) =>
+      Boolean(HOST_FIELDS[field](world, first + index));
     const holder = has("root") ? "root" : "user";
     return {
       host,
@@ -59,7 +60,7 @@ export function createRecorder(
       isAnchor: has("anchored"),
       hasDecoy: has("decoy"),
       isImpacted: has("impacted"),
-      failureOdds: HOST_FIELDS.failureOdds(world, first + id),
+      failureOdds: HOST_FIELDS.failureOdds(world, first + index),
     };
   }
 
@@ -67,7 +68,7 @@ export function createRecorder(
     const { items, length } = blue.changedBlocks;
     const count = rules.zones.length;
     return [...items.subarray(0, length)]
-      .filter((cell) => Math.floor(cell / count ** 2) === episode)
+      .filter((cell) => Math.floor(cell / count ** 2) === slot)
       .map((cell) => ({
         zone: Math.floor(cell / count) % count,
         from: cell % count,
@@ -76,33 +77,33 @@ export function createRecorder(
   }
 
   /** From the observation itself, so that a replay cannot show more than the agent got. */
-  function seenOn(id: number): number {
-    const zone = Math.floor(id / rules.slots);
-    const { view, spec, observations } = seats[rules.zones[zone].defender];
-    const row = episode * spec.observation.shape[0];
+  function seenOn(index: number): number {
+    const zone = Math.floor(index / rules.slots);
+    const { view, spec, observations } = team[rules.zones[zone].defender];
+    const row = slot * spec.observation.shape[0];
     let signals = 0;
     for (const panel of view.panels) {
       if (panel.shows !== "signal" || !panel.zones.includes(zone)) continue;
-      const cell = panel.zones.indexOf(zone) * rules.slots + (id % rules.slots);
+      const cell = panel.zones.indexOf(zone) * rules.slots + (index % rules.slots);
       signals |=
         panel.signal * observations[row + spec.observation.fields[panel.name].offset + cell];
     }
     return signals;
   }
 
-  function moveOf({ view, spec, actions, messages }: Seat, seat: number): BlueMove {
-    const defender = episode * seats.length + seat;
+  function moveOf({ view, spec, actions, messages }: Member, agent: number): BlueMove {
+    const defender = slot * team.length + agent;
     const action = blue.underWay(defender);
-    const idle = onlyMessage(seat, messages[episode]);
+    const idle = onlyMessage(agent, messages[slot]);
     if (action === NONE) return idle;
     const { kind, host } = view.actions[action];
-    const submitted = actions[episode];
+    const submitted = actions[slot];
     const isIgnored = submitted !== action && submitted !== spec.layout.sleep;
     return {
       ...idle,
       kind,
       label: spec.action.labels[action],
-      host: host === NONE ? null : ids.indexOf(host),
+      host: host === NONE ? null : indices.indexOf(host),
       ticksLeft: blue.ticksLeft[defender],
       hasFailed: blue.outcomes[defender] === Outcome.Failed,
       ...(isIgnored && { ignored: spec.action.labels[submitted] }),
@@ -112,23 +113,23 @@ export function createRecorder(
   return {
     capture() {
       if (frames.length === 0) {
-        const slots = network.isPresent.subarray(first, network.firstHost(episode + 1));
-        ids = [...slots.keys()].filter((id) => slots[id] === 1);
-        states = ids.map((_, host) => cleanHost(host));
+        const isPresent = network.isPresent.subarray(first, network.firstHost(slot + 1));
+        indices = [...isPresent.keys()].filter((index) => isPresent[index] === 1);
+        states = indices.map((_, host) => cleanHost(host));
       }
       const before = states;
-      states = ids.map(readHost);
+      states = indices.map(readHost);
       frames.push({
-        phase: network.phase[episode],
-        score: (frames.at(-1)?.score ?? 0) + ledger.rewards[episode],
+        phase: network.phase[slot],
+        score: (frames.at(-1)?.score ?? 0) + ledger.rewards[slot],
         hosts: states.filter((state, host) => !isDeepStrictEqual(state, before[host])),
         blocks: changedBlocks(),
-        alerts: ids.flatMap((id, host) => {
-          const signals = sensors.signals[first + id];
-          return signals === 0 ? [] : { host, signals: named(signals), seen: named(seenOn(id)) };
+        alerts: indices.flatMap((index, host) => {
+          const signals = sensors.signals[first + index];
+          return signals === 0 ? [] : { host, signals: named(signals), seen: named(seenOn(index)) };
         }),
-        blue: seats.map(moveOf),
-        red: red.movesOf(episode).map(({ attacker, action, target, hasSucceeded }) => ({
+        blue: team.map(moveOf),
+        red: red.movesOf(slot).map(({ attacker, action, target, hasSucceeded }) => ({
           attacker,
           kind: RED_ACTION_NAMES[action as number],
           host: placeOf(target),
@@ -141,8 +142,8 @@ export function createRecorder(
 
     finish: (): Recording => ({
       zones: describeZones(rules),
-      hosts: ids.map((id) => describeHost(rules, id)),
-      defenders: seats.map(({ spec }) => spec.name),
+      hosts: indices.map((index) => describeHost(rules, index)),
+      defenders: team.map(({ spec }) => spec.name),
       frames,
     }),
   };
@@ -162,9 +163,9 @@ function describeZones({ zones, scenario }: Rules): RecordedZone[] {
   }));
 }
 
-function describeHost({ zones, slots, serverSlots }: Rules, id: number) {
-  const [zone, slot] = [Math.floor(id / slots), id % slots];
-  const isServer = slot < serverSlots;
-  const number = isServer ? slot : slot - serverSlots;
-  return { name: zones[zone].hostNames[slot], zone, isServer, number };
+function describeHost({ zones, slots, serverSlots }: Rules, index: number) {
+  const [zone, position] = [Math.floor(index / slots), index % slots];
+  const isServer = position < serverSlots;
+  const number = isServer ? position : position - serverSlots;
+  return { name: zones[zone].hostNames[position], zone, isServer, number };
 }

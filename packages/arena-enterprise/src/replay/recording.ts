@@ -32,7 +32,7 @@ export interface Frame {
   alerts: Alert[];
   blue: BlueMove[];
   /** The actions that fell due. */
-  red: RedMove[];
+  red: RecordedRedMove[];
   penalties: { cause: (typeof CAUSES)[number]; host: number; points: number }[];
 }
 
@@ -74,7 +74,7 @@ export interface BlueMove {
   ignored?: string;
 }
 
-export interface RedMove {
+export interface RecordedRedMove {
   attacker: number;
   kind: (typeof RED_ACTION_NAMES)[number];
   /** For Discover, the zone's first host. */

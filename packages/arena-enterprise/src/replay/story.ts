@@ -5,8 +5,8 @@ import {
   type BlueMove,
   type Frame,
   type HostState,
+  type RecordedRedMove,
   type Recording,
-  type RedMove,
   type SignalName,
 } from "./recording.ts";
 
@@ -66,7 +66,7 @@ export function describeAction(recording: Recording, { label, host }: BlueMove):
   return host === null ? label : `${label.split(" ")[0]} ${hostTitle(recording, host)}`;
 }
 
-function describeRedMove(recording: Recording, move: RedMove): string {
+function describeRedMove(recording: Recording, move: RecordedRedMove): string {
   const { attacker, kind, host, hasSucceeded } = move;
   const verb = kind.replace("Scan", " scan");
   const zone = recording.zones[recording.hosts[host].zone];

@@ -26,7 +26,7 @@ export enum Blue {
 export interface BlueAction {
   readonly kind: BlueKind;
   readonly duration: number;
-  /** The target host's zone index times the slots in a zone, plus its slot; or -1. */
+  /** The target host's index; or -1. */
   readonly host: number;
   /** For Allow and Block, the indices of the defender's own zone and of the other one; or -1. */
   readonly zone: number;

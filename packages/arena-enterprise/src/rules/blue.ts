@@ -9,13 +9,13 @@ import { Outcome, Signal } from "./signals.ts";
 import type { World } from "./world.ts";
 
 /**
- * The defenders. `menus` has the actions that each can choose from, and `chosen` their choices:
- * for each defender in turn, an index into its menu for each episode.
+ * The defenders. `actionLists` has the actions that each can choose from, and `chosen` their choices:
+ * for each defender in turn, an index into its list for each slot.
  */
 export function createBlue(
   { rules, network, ledger, services, sensors, footholds }: World,
   green: Green,
-  menus: readonly (readonly BlueAction[])[],
+  actionLists: readonly (readonly BlueAction[])[],
   chosen: Int32Array,
 ) {
   const { size, live, isPresent, blocks, blockCell, firstHost, firstZone } = network;
@@ -23,9 +23,12 @@ export function createBlue(
   const { restoreCost, durations } = rules.scenario.blue;
   const { files, raise } = sensors;
 
-  // The menus end to end, as columns.
-  const actions = menus.flat();
-  const menuStart = Int32Array.from(menus, (_, defender) => menus.slice(0, defender).flat().length);
+  // The lists end to end, as columns.
+  const actions = actionLists.flat();
+  const listStart = Int32Array.from(
+    actionLists,
+    (_, defender) => actionLists.slice(0, defender).flat().length,
+  );
   const kindOf = Uint8Array.from(actions, ({ kind, isPadding }) =>
     isPadding ? Blue.Sleep : BLUE_KINDS.indexOf(kind),
   );
@@ -44,26 +47,24 @@ export function createBlue(
   const always = () => true;
   const isRemovable = (foothold: Foothold) => !foothold.isRoot && footholds.isSuspect(foothold);
 
-  function takeTurn(episode: number, defender: number, action: number): void {
+  function takeTurn(slot: number, defender: number, action: number): void {
     const kind: Blue = kindOf[action];
     // Every Restore submitted for a present host is paid for, even one that is ignored.
     if (kind === Blue.Restore) {
-      const host = firstHost(episode) + hostOf[action];
+      const host = firstHost(slot) + hostOf[action];
       if (isPresent[host] === 1) ledger.pay(restoreCost, Figure.Restore, host);
     }
     if (ticksLeft[defender] === 0) {
-      const isAbsent =
-        hostOf[action] !== NONE && isPresent[firstHost(episode) + hostOf[action]] === 0;
+      const isAbsent = hostOf[action] !== NONE && isPresent[firstHost(slot) + hostOf[action]] === 0;
       kinds[defender] = isAbsent ? Blue.Sleep : kind;
       started[defender] = action;
       ticksLeft[defender] = durationOf[kinds[defender]];
     }
-    outcomes[defender] =
-      --ticksLeft[defender] > 0 ? Outcome.InProgress : carryOut(episode, defender);
+    outcomes[defender] = --ticksLeft[defender] > 0 ? Outcome.InProgress : carryOut(slot, defender);
   }
 
-  function carryOut(episode: number, defender: number): Outcome {
-    const host = firstHost(episode) + hostOf[started[defender]];
+  function carryOut(slot: number, defender: number): Outcome {
+    const host = firstHost(slot) + hostOf[started[defender]];
     switch (kinds[defender] as Blue) {
       case Blue.Analyse:
         if (files[host] !== 0) raise(host, Signal.File | files[host]);
@@ -81,7 +82,7 @@ export function createBlue(
         return deployDecoy(host, streams[defender]);
       case Blue.Allow:
       case Blue.Block:
-        return setBlock(episode, actions[started[defender]]);
+        return setBlock(slot, actions[started[defender]]);
     }
   }
 
@@ -104,9 +105,9 @@ export function createBlue(
   }
 
   /** Fails if the block already is as asked. */
-  function setBlock(episode: number, action: BlueAction): Outcome {
-    const zone = firstZone(episode) + action.zone;
-    const other = firstZone(episode) + action.otherZone;
+  function setBlock(slot: number, action: BlueAction): Outcome {
+    const zone = firstZone(slot) + action.zone;
+    const other = firstZone(slot) + action.otherZone;
     const cell = blockCell(zone, other);
     const blocked = +(action.kind === "block");
     if (blocks[cell] === blocked) return Outcome.Failed;
@@ -122,11 +123,11 @@ export function createBlue(
     outcomes,
     changedBlocks,
 
-    /** What it is doing or has just done, as an index into its menu; `NONE` for any Sleep. */
+    /** What it is doing or has just done, as an index into its list; `NONE` for any Sleep. */
     underWay: (defender: number) =>
       kinds[defender] === Blue.Sleep
         ? NONE
-        : started[defender] - menuStart[defender % defenderCount],
+        : started[defender] - listStart[defender % defenderCount],
 
     reset(defender: number, random: Random): void {
       streams[defender] = random;
@@ -137,11 +138,11 @@ export function createBlue(
     /** Each idle defender starts its chosen action, and whatever is due takes effect. */
     act(): void {
       changedBlocks.length = 0;
-      for (let seat = 0; seat < defenderCount; seat++) {
-        const menu = menuStart[seat];
-        for (let episode = 0; episode < size; episode++) {
-          if (live[episode] === 0) continue;
-          takeTurn(episode, episode * defenderCount + seat, menu + chosen[seat * size + episode]);
+      for (let agent = 0; agent < defenderCount; agent++) {
+        const first = listStart[agent];
+        for (let slot = 0; slot < size; slot++) {
+          if (live[slot] === 0) continue;
+          takeTurn(slot, slot * defenderCount + agent, first + chosen[agent * size + slot]);
         }
       }
     },

@@ -1,6 +1,6 @@
 import { Random, type Seed, streamWords } from "@redoubt/sim-core";
 import type { Rules } from "../scenario/compile.ts";
-import { type BatchedStrategy, createMinds } from "../strategies/batched.ts";
+import { type BatchedStrategy, createBatchedPlayer } from "../strategies/batched.ts";
 import type { RedStrategy } from "../strategies/strategy.ts";
 import type { BlueAction } from "./actions.ts";
 import { createBlue } from "./blue.ts";
@@ -12,11 +12,11 @@ import { createWorld } from "./world.ts";
 const SHARED_STREAMS = 3;
 
 /** `size` episodes in step: how each starts, and the order of things within a tick. */
-export function createGame(
+export function createEngine(
   rules: Rules,
   strategy: RedStrategy | BatchedStrategy,
   size: number,
-  menus: readonly (readonly BlueAction[])[],
+  actionLists: readonly (readonly BlueAction[])[],
   chosen: Int32Array,
 ) {
   const world = createWorld(rules, size);
@@ -24,33 +24,32 @@ export function createGame(
   const { tick, phase, live, firstZone } = network;
   const { attackerCount, defenderCount, ticks } = rules;
   const green = createGreen(world);
-  const blue = createBlue(world, green, menus, chosen);
-  const red = createRed(world, green, createMinds(strategy, world));
+  const blue = createBlue(world, green, actionLists, chosen);
+  const red = createRed(world, green, createBatchedPlayer(strategy, world));
   const phaseEnd = new Int32Array(size);
   const isOver = new Uint8Array(size);
 
-  function enterPhase(episode: number, next: number): void {
-    phase[episode] = next;
-    phaseEnd[episode] = tick[episode] + rules.scenario.phaseTicks[next];
+  function enterPhase(slot: number, next: number): void {
+    phase[slot] = next;
+    phaseEnd[slot] = tick[slot] + rules.scenario.phaseTicks[next];
     for (const { index, phases } of rules.zones) {
-      zonePhases[firstZone(episode) + index] = phases[next];
-      green.noticeZone(firstZone(episode) + index);
+      zonePhases[firstZone(slot) + index] = phases[next];
+      green.noticeZone(firstZone(slot) + index);
     }
   }
 
   function setPhases(): void {
-    for (let episode = 0; episode < size; episode++) {
-      if (tick[episode] === phaseEnd[episode] && live[episode] === 1)
-        enterPhase(episode, phase[episode] + 1);
+    for (let slot = 0; slot < size; slot++) {
+      if (tick[slot] === phaseEnd[slot] && live[slot] === 1) enterPhase(slot, phase[slot] + 1);
     }
   }
 
   function advanceClocks(): void {
-    for (let episode = 0; episode < size; episode++) {
-      if (live[episode] === 0 || ++tick[episode] < ticks) continue;
-      live[episode] = 0;
-      isOver[episode] = 1;
-      red.retire(episode);
+    for (let slot = 0; slot < size; slot++) {
+      if (live[slot] === 0 || ++tick[slot] < ticks) continue;
+      live[slot] = 0;
+      isOver[slot] = 1;
+      red.retire(slot);
     }
   }
 
@@ -60,31 +59,31 @@ export function createGame(
     red,
     isOver,
 
-    /** Starts episode number `index` of the seed, in place of the batch's `episode`. */
-    reset(episode: number, seed: Seed, index: number): void {
+    /** Starts that episode of the seed, in place of the slot's last one. */
+    reset(slot: number, seed: Seed, episode: number): void {
       const words = streamWords(
         seed,
-        index,
+        episode,
         "enterprise",
         SHARED_STREAMS + attackerCount + defenderCount,
       );
       let streams = 0;
       const newStream = () => new Random(words, streams++);
 
-      tick[episode] = isOver[episode] = 0;
-      live[episode] = 1;
-      network.reset(episode, newStream());
-      ledger.reset(episode);
-      services.reset(episode);
-      sensors.reset(episode);
-      footholds.reset(episode);
-      green.reset(episode, newStream(), newStream());
+      tick[slot] = isOver[slot] = 0;
+      live[slot] = 1;
+      network.reset(slot, newStream());
+      ledger.reset(slot);
+      services.reset(slot);
+      sensors.reset(slot);
+      footholds.reset(slot);
+      green.reset(slot, newStream(), newStream());
       for (let attacker = 0; attacker < attackerCount; attacker++)
-        red.reset(episode, attacker, newStream());
-      for (let seat = 0; seat < defenderCount; seat++)
-        blue.reset(episode * defenderCount + seat, newStream());
+        red.reset(slot, attacker, newStream());
+      for (let agent = 0; agent < defenderCount; agent++)
+        blue.reset(slot * defenderCount + agent, newStream());
       red.settle();
-      enterPhase(episode, 0);
+      enterPhase(slot, 0);
     },
 
     playTick(): void {
@@ -107,4 +106,4 @@ export function createGame(
   };
 }
 
-export type Game = ReturnType<typeof createGame>;
+export type Engine = ReturnType<typeof createEngine>;

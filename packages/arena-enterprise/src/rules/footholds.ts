@@ -1,7 +1,7 @@
 import type { Random } from "@redoubt/sim-core";
 import { NONE } from "../scenario/compile.ts";
 import { Figure, type Ledger } from "./ledger.ts";
-import type { Network } from "./network.ts";
+import type { BatchNetwork } from "./network.ts";
 
 export class Foothold {
   /** Given by the attacker that takes it; `NONE` before that, and once it has ended. */
@@ -44,8 +44,8 @@ export class Foothold {
 }
 
 /** Who holds what. The footholds on a host all belong to its zone's attacker. */
-export function createFootholds(network: Network, { changeRate }: Ledger) {
-  const { rules, size, hostCount, episodeOf, attackerOf, defenderOf, zoneOf, firstHost } = network;
+export function createFootholds(network: BatchNetwork, { changeRate }: Ledger) {
+  const { rules, size, hostCount, slotOf, attackerOf, defenderOf, zoneOf, firstHost } = network;
   const { attackerCount } = rules;
   const startsInside = rules.scenario.red.startInside;
   const processStep = rules.scenario.hosts.processNumberStep;
@@ -70,13 +70,13 @@ export function createFootholds(network: Network, { changeRate }: Ledger) {
     const wasActive = countOf[attacker] > 0;
     countOf[attacker] += change;
     if (wasActive !== countOf[attacker] > 0 && !startsInside.includes(attacker % attackerCount)) {
-      changeRate(episodeOf[zone], Figure.ActiveAttackerTicks, change);
+      changeRate(slotOf[zone], Figure.ActiveAttackerTicks, change);
     }
   }
 
   function mark(marks: Uint8Array, figure: Figure, host: number, value: 0 | 1): void {
     const zone = zoneOf(host);
-    if (defenderOf[zone] !== NONE) changeRate(episodeOf[zone], figure, value - marks[host]);
+    if (defenderOf[zone] !== NONE) changeRate(slotOf[zone], figure, value - marks[host]);
     marks[host] = value;
   }
 
@@ -121,16 +121,12 @@ export function createFootholds(network: Network, { changeRate }: Ledger) {
     newProcess,
     allOn,
 
-    reset(episode: number): void {
-      for (let host = firstHost(episode); host < firstHost(episode + 1); host++) {
+    reset(slot: number): void {
+      for (let host = firstHost(slot); host < firstHost(slot + 1); host++) {
         firstOn[host] = suspects[host] = null;
         isHeld[host] = isRooted[host] = decoyProcess[host] = 0;
       }
-      for (
-        let attacker = episode * attackerCount;
-        attacker < (episode + 1) * attackerCount;
-        attacker++
-      ) {
+      for (let attacker = slot * attackerCount; attacker < (slot + 1) * attackerCount; attacker++) {
         while (byId[attacker].length > 0) byId[attacker].pop();
         countOf[attacker] = 0;
       }
@@ -141,9 +137,9 @@ export function createFootholds(network: Network, { changeRate }: Ledger) {
       return id < footholds.length ? footholds[id] : null;
     },
 
-    anyIn(episode: number): boolean {
+    anyIn(slot: number): boolean {
       for (let index = 0; index < attackerCount; index++) {
-        if (countOf[episode * attackerCount + index] > 0) return true;
+        if (countOf[slot * attackerCount + index] > 0) return true;
       }
       return false;
     },

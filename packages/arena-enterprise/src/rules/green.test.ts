@@ -1,19 +1,19 @@
-import { expectOdds, only, setTable, ZONES } from "../testing/episodes.ts";
+import { createSimulation, expectOdds, only, ZONES } from "../testing/episodes.ts";
 import { Signal } from "./signals.ts";
 
-/** A table on which only one zone has users. */
+/** A simulation in which only one zone has users. */
 function withUsersIn(short, green, rest = {}) {
   const zones = { [ZONES[short]]: { users: { min: 10, max: 10 } } };
-  return setTable({ green, hosts: { users: { min: 0, max: 0 } }, zones, ...rest });
+  return createSimulation({ green, hosts: { users: { min: 0, max: 0 } }, zones, ...rest });
 }
 
 function accessedZones(short) {
-  const table = withUsersIn(short, { ...only("access"), falseNetworkAlertOdds: 1 });
+  const sim = withUsersIn(short, { ...only("access"), falseNetworkAlertOdds: 1 });
   return [167, 167, 164].map((ticks) => {
     const seen = new Set();
     for (let tick = 0; tick < ticks; tick++) {
-      table.tick();
-      for (const zone of table.alertedZones()) seen.add(zone);
+      sim.tick();
+      for (const zone of sim.alertedZones()) seen.add(zone);
     }
     return [...seen].sort().join(" ");
   });
@@ -41,47 +41,43 @@ test("partners change with the phase", () => {
 test.each(["OZA <- RZA", "RZA <- OZA"])(
   "access fails across the block %s, and alerts the server",
   (block) => {
-    const table = withUsersIn("OZA", only("access"));
-    table.tick(`BlockTrafficZone ${block}`);
-    table.wait(98);
-    table.tick();
-    expect(new Set(table.alertedZones())).toEqual(new Set(["RZA"]));
-    expectOdds(-table.figures().access / 1000, 1 / 2);
-    expect(table.tick(`AllowTrafficZone ${block}`)).toBe(0);
+    const sim = withUsersIn("OZA", only("access"));
+    sim.tick(`BlockTrafficZone ${block}`);
+    sim.wait(98);
+    sim.tick();
+    expect(new Set(sim.alertedZones())).toEqual(new Set(["RZA"]));
+    expectOdds(-sim.figures().access / 1000, 1 / 2);
+    expect(sim.tick(`AllowTrafficZone ${block}`)).toBe(0);
   },
 );
 
 test("⚠ the state of a server's services plays no part in access", () => {
-  const table = withUsersIn("OZA", only("access"));
+  const sim = withUsersIn("OZA", only("access"));
   for (let server = 0; server < 6; server++)
-    table.world.services.degrade(table.host(`OZA.s${server}`), 100);
-  table.wait(100);
-  expect(table.figures().score).toBe(0);
+    sim.world.services.degrade(sim.host(`OZA.s${server}`), 100);
+  sim.wait(100);
+  expect(sim.figures().score).toBe(0);
 });
 
 test("⚠ phishing ignores blocks, raises no alert and leaves no file", () => {
-  const table = withUsersIn("RZA", { ...only("work"), phishingOdds: 1 });
+  const sim = withUsersIn("RZA", { ...only("work"), phishingOdds: 1 });
   for (const zone of Object.keys(ZONES))
-    if (zone !== "RZA") table.tick(`BlockTrafficZone RZA <- ${zone}`);
-  expect(table.footholdsOn("RZA.u0")).toEqual([]); // No attacker has any foothold yet.
-  table.plant("CON.s0");
-  expect([table.alertedZones(), table.filesOn("RZA.u0")]).toEqual([[], 0]);
-  table.wait(5);
-  expect(table.footholdsOn("RZA.u0")).toMatchObject([{ isAnchor: true, isRoot: false }]);
+    if (zone !== "RZA") sim.tick(`BlockTrafficZone RZA <- ${zone}`);
+  expect(sim.footholdsOn("RZA.u0")).toEqual([]); // No attacker has any foothold yet.
+  sim.plant("CON.s0");
+  expect([sim.alertedZones(), sim.filesOn("RZA.u0")]).toEqual([[], 0]);
+  sim.wait(5);
+  expect(sim.footholdsOn("RZA.u0")).toMatchObject([{ isAnchor: true, isRoot: false }]);
 });
 
 test("work that fails costs the zone's penalty, and brings neither alerts nor phishing", () => {
-  const table = withUsersIn("OZA", { ...only("work"), phishingOdds: 1, falseProcessAlertOdds: 1 });
-  table.world.services.degrade(table.host("OZA.u0"), 100);
-  table.plant("CON.s0");
-  expect([table.tick(), table.signalsOn("OZA.u0"), table.footholdsOn("OZA.u0")]).toEqual([
-    -1,
-    0,
-    [],
-  ]);
-  expect(table.signalsOn("OZA.u1")).toBe(Signal.ProcessAlert);
-  table.wait(170);
-  expect(table.tick()).toBe(-10);
+  const sim = withUsersIn("OZA", { ...only("work"), phishingOdds: 1, falseProcessAlertOdds: 1 });
+  sim.world.services.degrade(sim.host("OZA.u0"), 100);
+  sim.plant("CON.s0");
+  expect([sim.tick(), sim.signalsOn("OZA.u0"), sim.footholdsOn("OZA.u0")]).toEqual([-1, 0, []]);
+  expect(sim.signalsOn("OZA.u1")).toBe(Signal.ProcessAlert);
+  sim.wait(170);
+  expect(sim.tick()).toBe(-10);
 });
 
 test.each([0.01, 0.4, 1])(
@@ -94,17 +90,17 @@ test.each([0.01, 0.4, 1])(
       falseProcessAlertOdds: odds,
       phishingOdds: odds,
     };
-    const table = setTable({
+    const sim = createSimulation({
       green,
       hosts: { users: { min: 0, max: 0 } },
       zones: { [ZONES.OZA]: { users: { min: 1, max: 1 } } },
       phaseTicks: [99_998, 1, 1],
     });
-    table.world.services.degrade(table.host("OZA.u0"), 40);
-    table.tick("BlockTrafficZone OZA <- RZA");
+    sim.world.services.degrade(sim.host("OZA.u0"), 40);
+    sim.tick("BlockTrafficZone OZA <- RZA");
     const turns = 90_000;
-    table.wait(turns - 1);
-    const { work, access, processAlerts, networkAlerts } = table.figures();
+    sim.wait(turns - 1);
+    const { work, access, processAlerts, networkAlerts } = sim.figures();
     expectOdds(-work / turns, 0.4 / 3, turns);
     expectOdds(-access / turns, 0.5 / 3, turns);
     expectOdds(processAlerts / turns, (0.6 * odds) / 3, turns);

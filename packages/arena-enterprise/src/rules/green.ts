@@ -54,8 +54,7 @@ export function createGreen({
   zonePhases,
   redStreams,
 }: World) {
-  const { size, zonesPerEpisode, zoneCount, hostCount, live, tick, episodeOf, attackerOf } =
-    network;
+  const { size, zonesPerEpisode, zoneCount, hostCount, live, tick, slotOf, attackerOf } = network;
   const { serverCount, userCount, blocks, blockCell } = network;
   const { zoneOf, isServer, firstZone, firstHost, firstServer, firstUser } = network;
   const { failureOdds } = services;
@@ -66,13 +65,13 @@ export function createGreen({
   /** Nothing that blue does touches the first, so every defender meets the same rare turns. */
   const rareStreams: Random[] = [];
   const routineStreams: Random[] = [];
-  /** For each episode, a row of its users. */
+  /** For each slot, a row of its users. */
   const users = new Int32Array(hostCount);
   const usersIn = new Int32Array(size);
   /** Counted from the first user's turn in this tick. */
   const nextRareTurn = new Int32Array(size);
   const lastRareTick = new Int32Array(hostCount);
-  /** For each episode, a row of the users for whom a routine turn can have an effect. */
+  /** For each slot, a row of the users for whom a routine turn can have an effect. */
   const exposed = new Int32Array(hostCount);
   const exposedIn = new Int32Array(size);
   const exposedPlace = new Int32Array(hostCount);
@@ -83,27 +82,27 @@ export function createGreen({
   const isSevered = (zone: number, other: number) =>
     (blocks[blockCell(zone, other)] | blocks[blockCell(other, zone)]) === 1;
 
-  const routineTurnsInARow = (episode: number) =>
-    routineRuns.draw(rareStreams[episode], rules.ticks * usersIn[episode]);
+  const routineTurnsInARow = (slot: number) =>
+    routineRuns.draw(rareStreams[slot], rules.ticks * usersIn[slot]);
 
-  function takeRareTurn(episode: number, user: number): void {
-    lastRareTick[user] = tick[episode];
-    const turn: Rare = rareTurns.draw(0, rareStreams[episode]);
-    if (turn === Rare.AccessWithAlert) access(user, rareStreams[episode], true);
-    else if (failureOdds[user] > 0 && routineStreams[episode].chance(failureOdds[user]))
+  function takeRareTurn(slot: number, user: number): void {
+    lastRareTick[user] = tick[slot];
+    const turn: Rare = rareTurns.draw(0, rareStreams[slot]);
+    if (turn === Rare.AccessWithAlert) access(user, rareStreams[slot], true);
+    else if (failureOdds[user] > 0 && routineStreams[slot].chance(failureOdds[user]))
       failWork(user);
     else {
       if (turn !== Rare.WorkWithPhishing) raise(user, Signal.ProcessAlert);
-      if (turn !== Rare.WorkWithAlert) phish(episode, user);
+      if (turn !== Rare.WorkWithAlert) phish(slot, user);
     }
   }
 
-  function takeRoutineTurns(episode: number): void {
-    const random = routineStreams[episode];
-    const first = firstHost(episode);
-    for (let place = first; place < first + exposedIn[episode]; place++) {
+  function takeRoutineTurns(slot: number): void {
+    const random = routineStreams[slot];
+    const first = firstHost(slot);
+    for (let place = first; place < first + exposedIn[slot]; place++) {
       const user = exposed[place];
-      if (lastRareTick[user] === tick[episode]) continue;
+      if (lastRareTick[user] === tick[slot]) continue;
       const roll = random.next();
       if (roll < routineWork * failureOdds[user]) failWork(user);
       else if (isCutOff[zoneOf(user)] === 1 && roll >= 1 - routineAccess)
@@ -124,15 +123,15 @@ export function createGreen({
     let serverZone = zone;
     for (let next = 0; server >= serverCount[serverZone]; next++) {
       server -= serverCount[serverZone];
-      serverZone = firstZone(episodeOf[zone]) + partners[next];
+      serverZone = firstZone(slotOf[zone]) + partners[next];
     }
     const fails = isCutOff[zone] === 1 && isSevered(zone, serverZone);
     if (fails) pay(penalty, Figure.Access, user);
     if (fails || raisesFalseAlert) raise(firstServer(serverZone) + server, Signal.NetworkAlert);
   }
 
-  function phish(episode: number, user: number): void {
-    if (footholds.isHeld[user] === 0 && footholds.anyIn(episode)) {
+  function phish(slot: number, user: number): void {
+    if (footholds.isHeld[user] === 0 && footholds.anyIn(slot)) {
       footholds.plantAnchor(user, redStreams[attackerOf[zoneOf(user)]]);
     }
   }
@@ -143,12 +142,12 @@ export function createGreen({
     const zone = zoneOf(host);
     const isExposed = isCutOff[zone] === 1 || (failureOdds[host] > 0 && zonePhases[zone].work > 0);
     if (isExposed === (exposedPlace[host] !== NONE)) return;
-    const episode = episodeOf[zone];
+    const slot = slotOf[zone];
     if (isExposed) {
-      exposedPlace[host] = firstHost(episode) + exposedIn[episode]++;
+      exposedPlace[host] = firstHost(slot) + exposedIn[slot]++;
       exposed[exposedPlace[host]] = host;
     } else {
-      const last = exposed[firstHost(episode) + --exposedIn[episode]];
+      const last = exposed[firstHost(slot) + --exposedIn[slot]];
       exposed[exposedPlace[host]] = last;
       exposedPlace[last] = exposedPlace[host];
       exposedPlace[host] = NONE;
@@ -160,7 +159,7 @@ export function createGreen({
     isCutOff[zone] = 0;
     reachableServers[zone] = serverCount[zone];
     for (const index of zonePhases[zone].partners) {
-      const partner = firstZone(episodeOf[zone]) + index;
+      const partner = firstZone(slotOf[zone]) + index;
       if (isSevered(zone, partner)) isCutOff[zone] = 1;
       reachableServers[zone] += serverCount[partner];
     }
@@ -171,28 +170,28 @@ export function createGreen({
     noticeHost,
     noticeZone,
 
-    reset(episode: number, rare: Random, routine: Random): void {
-      rareStreams[episode] = rare;
-      routineStreams[episode] = routine;
-      usersIn[episode] = exposedIn[episode] = 0;
-      for (let zone = firstZone(episode); zone < firstZone(episode) + zonesPerEpisode; zone++) {
+    reset(slot: number, rare: Random, routine: Random): void {
+      rareStreams[slot] = rare;
+      routineStreams[slot] = routine;
+      usersIn[slot] = exposedIn[slot] = 0;
+      for (let zone = firstZone(slot); zone < firstZone(slot) + zonesPerEpisode; zone++) {
         for (let user = firstUser(zone); user < firstUser(zone) + userCount[zone]; user++) {
-          users[firstHost(episode) + usersIn[episode]++] = user;
+          users[firstHost(slot) + usersIn[slot]++] = user;
           lastRareTick[user] = exposedPlace[user] = NONE;
         }
       }
-      nextRareTurn[episode] = routineTurnsInARow(episode);
+      nextRareTurn[slot] = routineTurnsInARow(slot);
     },
 
     act(): void {
-      for (let episode = 0; episode < size; episode++) {
-        if (live[episode] === 0) continue;
-        let turn = nextRareTurn[episode];
-        for (; turn < usersIn[episode]; turn += 1 + routineTurnsInARow(episode)) {
-          takeRareTurn(episode, users[firstHost(episode) + turn]);
+      for (let slot = 0; slot < size; slot++) {
+        if (live[slot] === 0) continue;
+        let turn = nextRareTurn[slot];
+        for (; turn < usersIn[slot]; turn += 1 + routineTurnsInARow(slot)) {
+          takeRareTurn(slot, users[firstHost(slot) + turn]);
         }
-        nextRareTurn[episode] = turn - usersIn[episode];
-        if (exposedIn[episode] > 0) takeRoutineTurns(episode);
+        nextRareTurn[slot] = turn - usersIn[slot];
+        if (exposedIn[slot] > 0) takeRoutineTurns(slot);
       }
     },
   };

@@ -1,5 +1,5 @@
 import { NONE, type Rules } from "../scenario/compile.ts";
-import type { Network } from "./network.ts";
+import type { BatchNetwork } from "./network.ts";
 
 /** The figures that every scenario has. Its phases and zones follow them. */
 export enum Figure {
@@ -38,19 +38,19 @@ export function describeFigures({ scenario, zones }: Rules) {
   };
 }
 
-type Witness = (amount: number, cause: Figure, host: number) => void;
+type PaymentListener = (amount: number, cause: Figure, host: number) => void;
 
 /** Each episode's accounts: what blue paid and why, and how often things happened. */
 export function createLedger({
   rules,
   size,
-  episodeOf,
+  slotOf,
   defenderOf,
   zoneIndex,
   zoneOf,
   tick,
   phase,
-}: Network) {
+}: BatchNetwork) {
   const width = describeFigures(rules).figures.length;
   const firstPhase = FIXED_FIGURES.length;
   const firstZone = firstPhase + rules.scenario.phaseTicks.length;
@@ -60,18 +60,18 @@ export function createLedger({
   const rewards = new Float64Array(size);
   const ownRewards = new Float64Array(size * rules.defenderCount);
   let hasPaid = false;
-  let witness: Witness | null = null;
+  let onPayment: PaymentListener | null = null;
 
   return {
-    /** The last tick's, by episode and by defender. */
+    /** The last tick's, by slot and by defender. */
     rewards,
     ownRewards,
 
-    reset(episode: number): void {
-      figures.fill(0, episode * width, (episode + 1) * width);
-      perTick.fill(0, episode * width, (episode + 1) * width);
-      rewards[episode] = 0;
-      ownRewards.fill(0, episode * rules.defenderCount, (episode + 1) * rules.defenderCount);
+    reset(slot: number): void {
+      figures.fill(0, slot * width, (slot + 1) * width);
+      perTick.fill(0, slot * width, (slot + 1) * width);
+      rewards[slot] = 0;
+      ownRewards.fill(0, slot * rules.defenderCount, (slot + 1) * rules.defenderCount);
     },
 
     openTick(): void {
@@ -82,37 +82,37 @@ export function createLedger({
     },
 
     /** Tells `listener` of every payment from now on. */
-    listen(listener: Witness): void {
-      witness = listener;
+    listen(listener: PaymentListener): void {
+      onPayment = listener;
     },
 
     pay(amount: number, cause: Figure, host: number): void {
-      witness?.(amount, cause, host);
+      onPayment?.(amount, cause, host);
       const zone = zoneOf(host);
-      const episode = episodeOf[zone];
-      const row = episode * width;
+      const slot = slotOf[zone];
+      const row = slot * width;
       hasPaid = true;
-      rewards[episode] -= amount;
+      rewards[slot] -= amount;
       if (defenderOf[zone] !== NONE) ownRewards[defenderOf[zone]] -= amount;
       figures[row + Figure.Score] -= amount;
       figures[row + cause] -= amount;
-      figures[row + firstPhase + phase[episode]] -= amount;
+      figures[row + firstPhase + phase[slot]] -= amount;
       figures[row + firstZone + zoneIndex(zone)] -= amount;
     },
 
-    count(episode: number, figure: Figure): void {
-      figures[episode * width + figure]++;
+    count(slot: number, figure: Figure): void {
+      figures[slot * width + figure]++;
     },
 
     /** From this tick on, every tick adds `change` more to the figure. `read` does the adding. */
-    changeRate(episode: number, figure: Figure, change: number): void {
-      perTick[episode * width + figure] += change;
-      figures[episode * width + figure] -= change * tick[episode];
+    changeRate(slot: number, figure: Figure, change: number): void {
+      perTick[slot * width + figure] += change;
+      figures[slot * width + figure] -= change * tick[slot];
     },
 
-    read(episode: number, into: Float64Array): void {
-      for (let figure = 0, cell = episode * width; figure < width; figure++, cell++) {
-        into[figure] = figures[cell] + perTick[cell] * tick[episode];
+    read(slot: number, into: Float64Array): void {
+      for (let figure = 0, cell = slot * width; figure < width; figure++, cell++) {
+        into[figure] = figures[cell] + perTick[cell] * tick[slot];
       }
     },
   };

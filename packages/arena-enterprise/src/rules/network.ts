@@ -7,17 +7,17 @@ import { NONE, type Rules } from "../scenario/compile.ts";
  * addresses into the code. A zone or a host is a number that indexes them.
  */
 export function createNetwork(rules: Rules, size: number) {
-  const { slots, serverSlots, optionalServices } = rules;
+  const { slots: zoneSize, serverSlots: maxServers, optionalServices } = rules;
   const zonesPerEpisode = rules.zones.length;
-  const hostsPerEpisode = zonesPerEpisode * slots;
+  const hostsPerEpisode = zonesPerEpisode * zoneSize;
   const zoneCount = size * zonesPerEpisode;
   const hostCount = size * hostsPerEpisode;
 
-  const episodeOf = Int32Array.from({ length: zoneCount }, (_, zone) => zone / zonesPerEpisode);
+  const slotOf = Int32Array.from({ length: zoneCount }, (_, zone) => zone / zonesPerEpisode);
   const playerOf = (role: "defender" | "attacker", perEpisode: number) =>
-    episodeOf.map((episode, zone) => {
+    slotOf.map((slot, zone) => {
       const player = rules.zones[zone % zonesPerEpisode][role];
-      return player === NONE ? NONE : episode * perEpisode + player;
+      return player === NONE ? NONE : slot * perEpisode + player;
     });
   const serverCount = new Int32Array(zoneCount);
   const userCount = new Int32Array(zoneCount);
@@ -27,7 +27,7 @@ export function createNetwork(rules: Rules, size: number) {
   /** The real services of each host. */
   const installed = new Int32Array(hostCount);
 
-  const firstZone = (episode: number) => episode * zonesPerEpisode;
+  const firstZone = (slot: number) => slot * zonesPerEpisode;
   const zoneIndex = (zone: number) => zone % zonesPerEpisode;
   const blockCell = (zone: number, other: number) => zone * zonesPerEpisode + zoneIndex(other);
 
@@ -44,19 +44,21 @@ export function createNetwork(rules: Rules, size: number) {
     return services;
   }
 
-  function reset(episode: number, random: Random): void {
+  function reset(slot: number, random: Random): void {
     for (const { index, servers, users, services } of rules.zones) {
-      const zone = firstZone(episode) + index;
+      const zone = firstZone(slot) + index;
       serverCount[zone] = random.between(servers.min, servers.max);
       userCount[zone] = random.between(users.min, users.max);
-      for (let slot = 0; slot < slots; slot++) {
+      for (let position = 0; position < zoneSize; position++) {
         const present =
-          slot < serverSlots ? slot < serverCount[zone] : slot - serverSlots < userCount[zone];
-        isPresent[zone * slots + slot] = +present;
-        installed[zone * slots + slot] = present ? services | drawServices(random) : 0;
+          position < maxServers
+            ? position < serverCount[zone]
+            : position - maxServers < userCount[zone];
+        isPresent[zone * zoneSize + position] = +present;
+        installed[zone * zoneSize + position] = present ? services | drawServices(random) : 0;
       }
     }
-    blocks.fill(0, episode * zonesPerEpisode ** 2, (episode + 1) * zonesPerEpisode ** 2);
+    blocks.fill(0, slot * zonesPerEpisode ** 2, (slot + 1) * zonesPerEpisode ** 2);
   }
 
   return {
@@ -67,7 +69,7 @@ export function createNetwork(rules: Rules, size: number) {
     zoneCount,
     hostCount,
     /** By zone. */
-    episodeOf,
+    slotOf,
     defenderOf: playerOf("defender", rules.defenderCount),
     attackerOf: playerOf("attacker", rules.attackerCount),
     serverCount,
@@ -76,7 +78,7 @@ export function createNetwork(rules: Rules, size: number) {
     /** By host. */
     isPresent,
     installed,
-    /** By episode: the tick being played, or between ticks the next one; and its latest phase. */
+    /** By slot: the tick being played, or between ticks the next one; and its latest phase. */
     tick: new Int32Array(size),
     phase: new Int32Array(size),
     live: new Uint8Array(size),
@@ -85,16 +87,17 @@ export function createNetwork(rules: Rules, size: number) {
     zoneIndex,
     blockCell,
     reset,
-    zoneOf: (host: number) => (host / slots) | 0,
-    isServer: (host: number) => host % slots < serverSlots,
-    firstHost: (episode: number) => episode * hostsPerEpisode,
-    firstServer: (zone: number) => zone * slots,
-    firstUser: (zone: number) => zone * slots + serverSlots,
+    zoneOf: (host: number) => (host / zoneSize) | 0,
+    isServer: (host: number) => host % zoneSize < maxServers,
+    firstHost: (slot: number) => slot * hostsPerEpisode,
+    firstServer: (zone: number) => zone * zoneSize,
+    firstUser: (zone: number) => zone * zoneSize + maxServers,
     hostCountOf: (zone: number) => serverCount[zone] + userCount[zone],
     /** A zone's `index`-th present host, servers first. */
     hostAt: (zone: number, index: number) =>
-      zone * slots + (index < serverCount[zone] ? index : index - serverCount[zone] + serverSlots),
+      zone * zoneSize +
+      (index < serverCount[zone] ? index : index - serverCount[zone] + maxServers),
   };
 }
 
-export type Network = ReturnType<typeof createNetwork>;
+export type BatchNetwork = ReturnType<typeof createNetwork>;

@@ -1,5 +1,5 @@
 import type { Random } from "@redoubt/sim-core";
-import type { Minds } from "../strategies/batched.ts";
+import type { BatchedPlayer } from "../strategies/batched.ts";
 import { RedAction } from "./actions.ts";
 import type { Foothold } from "./footholds.ts";
 import type { Green } from "./green.ts";
@@ -12,9 +12,9 @@ import type { World } from "./world.ts";
 const RETIRED = -1;
 
 /** The attackers: what each remembers, and how its actions start, fall due and are reported. */
-export function createRed(world: World, green: Green, minds: Minds) {
+export function createRed(world: World, green: Green, player: BatchedPlayer) {
   const { rules, network, ledger, footholds, zonePhases, redStreams } = world;
-  const { size, attackerOf, episodeOf, serverCount, zoneOf, zoneIndex, firstZone, firstServer } =
+  const { size, attackerOf, slotOf, serverCount, zoneOf, zoneIndex, firstZone, firstServer } =
     network;
   const { hostAt, hostCountOf } = network;
   const { countOf, withId, isHeld, changed, handovers } = footholds;
@@ -45,7 +45,7 @@ export function createRed(world: World, green: Green, minds: Minds) {
   /** Through a random remembered id, which may be dead or a plain foothold's by now. */
   function start(attacker: number): void {
     const random = redStreams[attacker];
-    const action = minds.choose(attacker, targets);
+    const action = player.choose(attacker, targets);
     if (action === RedAction.Discover)
       targets[attacker] = hostAt(random.pick(knownZones[attacker]), 0);
     actions[attacker] = action;
@@ -59,15 +59,15 @@ export function createRed(world: World, green: Green, minds: Minds) {
     acting: Foothold | null,
     target: number,
   ): void {
-    minds.succeeded(attacker, action, target);
+    player.succeeded(attacker, action, target);
     const zone = zoneOf(target);
     if (action === RedAction.Discover) {
       for (let index = 0; index < hostCountOf(zone); index++)
-        minds.learned(attacker, hostAt(zone, index), "discover");
+        player.learned(attacker, hostAt(zone, index), "discover");
     } else if (action === RedAction.Escalate && acting !== null && target === firstServer(zone)) {
       for (const index of rules.zones[zoneIndex(zone)].knows) {
-        const known = firstZone(episodeOf[zone]) + index;
-        if (serverCount[known] > 0) minds.learned(attacker, firstServer(known), "escalate");
+        const known = firstZone(slotOf[zone]) + index;
+        if (serverCount[known] > 0) player.learned(attacker, firstServer(known), "escalate");
       }
     }
   }
@@ -78,8 +78,8 @@ export function createRed(world: World, green: Green, minds: Minds) {
   }
 
   function notice(attacker: number, host: number): void {
-    if (isHeld[host] === 1) minds.learned(attacker, host, "foothold");
-    else minds.lost(attacker, host);
+    if (isHeld[host] === 1) player.learned(attacker, host, "foothold");
+    else player.lost(attacker, host);
   }
 
   /** The end of a tick: each attacker that has footholds takes stock of those that came and went. */
@@ -103,10 +103,10 @@ export function createRed(world: World, green: Green, minds: Minds) {
     settle,
 
     /** What fell due in the last tick, but for Sleep. */
-    movesOf(episode: number) {
+    movesOf(slot: number) {
       const listed = ({ items, length }: IndexList) => [...items.subarray(0, length)];
       return listed(due)
-        .filter((attacker) => Math.floor(attacker / attackerCount) === episode)
+        .filter((attacker) => Math.floor(attacker / attackerCount) === slot)
         .filter((attacker) => actions[attacker] !== RedAction.Sleep)
         .map((attacker) => ({
           attacker: attacker % attackerCount,
@@ -116,21 +116,21 @@ export function createRed(world: World, green: Green, minds: Minds) {
         }));
     },
 
-    reset(episode: number, index: number, random: Random): void {
-      const attacker = episode * attackerCount + index;
-      const zone = firstZone(episode) + random.pick(rules.attackerZones[index]);
+    reset(slot: number, index: number, random: Random): void {
+      const attacker = slot * attackerCount + index;
+      const zone = firstZone(slot) + random.pick(rules.attackerZones[index]);
       const startHost = hostAt(zone, random.below(hostCountOf(zone)));
       redStreams[attacker] = random;
       ticksLeft[attacker] = 0;
       rememberedIds[attacker] = [];
       unnoticed[attacker] = [];
       knownZones[attacker] = [zone];
-      minds.reset(attacker, startHost);
+      player.reset(attacker, startHost);
       if (rules.scenario.red.startInside.includes(index)) footholds.plantAnchor(startHost, random);
     },
 
-    retire(episode: number): void {
-      ticksLeft.fill(RETIRED, episode * attackerCount, (episode + 1) * attackerCount);
+    retire(slot: number): void {
+      ticksLeft.fill(RETIRED, slot * attackerCount, (slot + 1) * attackerCount);
     },
 
     /** An attacker without footholds chooses nothing. */

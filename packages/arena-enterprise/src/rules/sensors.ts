@@ -1,12 +1,12 @@
 import { NONE } from "../scenario/compile.ts";
 import { IndexList } from "./index-list.ts";
 import { Figure, type Ledger } from "./ledger.ts";
-import type { Network } from "./network.ts";
+import type { BatchNetwork } from "./network.ts";
 import { Signal } from "./signals.ts";
 
 /** The alerts and findings of this tick, and the files that are there to be found. */
-export function createSensors(network: Network, { count }: Ledger) {
-  const { hostCount, episodeOf, defenderOf, zoneOf, firstHost } = network;
+export function createSensors(network: BatchNetwork, { count }: Ledger) {
+  const { hostCount, slotOf, defenderOf, zoneOf, firstHost } = network;
   /** `Signal` bits, by host. */
   const files = new Uint8Array(hostCount);
   const signals = new Uint16Array(hostCount);
@@ -17,8 +17,8 @@ export function createSensors(network: Network, { count }: Ledger) {
     signals,
     signalled,
 
-    reset(episode: number): void {
-      files.fill(0, firstHost(episode), firstHost(episode + 1));
+    reset(slot: number): void {
+      files.fill(0, firstHost(slot), firstHost(slot + 1));
     },
 
     clear(): void {
@@ -33,9 +33,9 @@ export function createSensors(network: Network, { count }: Ledger) {
       const fresh = raised & ~signals[host];
       if (signals[host] === 0) signalled.push(host);
       signals[host] |= raised;
-      if (fresh & Signal.ProcessAlert) count(episodeOf[zone], Figure.ProcessAlerts);
-      if (fresh & Signal.NetworkAlert) count(episodeOf[zone], Figure.NetworkAlerts);
-      if (fresh & Signal.File) count(episodeOf[zone], Figure.FilesFound);
+      if (fresh & Signal.ProcessAlert) count(slotOf[zone], Figure.ProcessAlerts);
+      if (fresh & Signal.NetworkAlert) count(slotOf[zone], Figure.NetworkAlerts);
+      if (fresh & Signal.File) count(slotOf[zone], Figure.FilesFound);
     },
   };
 }

@@ -1,4 +1,4 @@
-import type { Network } from "./network.ts";
+import type { BatchNetwork } from "./network.ts";
 import { bitIndex } from "./signals.ts";
 
 /** What runs on each host, and how reliably. */
@@ -8,7 +8,7 @@ export function createServices({
   hostsPerEpisode,
   installed,
   firstHost,
-}: Network) {
+}: BatchNetwork) {
   const { serviceCount } = rules;
   /** The services that run now, decoys included. */
   const running = new Int32Array(hostCount);
@@ -40,8 +40,8 @@ export function createServices({
     failureOdds,
     reinstall,
 
-    reset(episode: number): void {
-      for (let id = 0; id < hostsPerEpisode; id++) reinstall(firstHost(episode) + id);
+    reset(slot: number): void {
+      for (let index = 0; index < hostsPerEpisode; index++) reinstall(firstHost(slot) + index);
     },
 
     /** Runs a service at full reliability. */

@@ -1,7 +1,14 @@
 import { checkSchema, fieldError, type ScenarioDocument, unknownName } from "@redoubt/sim-core";
 import { RED_ACTION_NAMES } from "../rules/actions.ts";
 import { BUILT_IN_STRATEGIES } from "../strategies/built-in.ts";
-import { LIMITS, type Range, type Scenario, scenarioSchema, sizesOf, slotsOf } from "./schema.ts";
+import {
+  LIMITS,
+  positionsOf,
+  type Range,
+  type Scenario,
+  scenarioSchema,
+  sizesOf,
+} from "./schema.ts";
 
 /** Checks a scenario's shape, and then that its fields agree with each other. */
 export function checkScenario({ data, source }: ScenarioDocument): Scenario {
@@ -30,7 +37,7 @@ function* totals(scenario: Scenario): Problems {
   if (ticks > LIMITS.ticks)
     yield ["phaseTicks", `add up to ${ticks}; the limit is ${LIMITS.ticks} ticks`];
   const zoneCount = Object.keys(scenario.zones).length;
-  const { slots } = slotsOf(scenario);
+  const { slots } = positionsOf(scenario);
   if (zoneCount * slots > LIMITS.slots) {
     yield [
       "hosts",

@@ -1,5 +1,5 @@
 import { RED_ACTION_NAMES } from "../rules/actions.ts";
-import { type Range, type Scenario, sizesOf, slotsOf } from "./schema.ts";
+import { positionsOf, type Range, type Scenario, sizesOf } from "./schema.ts";
 
 /** No host, no attacker, no defender. */
 export const NONE = -1;
@@ -27,7 +27,7 @@ export interface ZoneRules {
   /** The zones whose first server this zone's first server knows. */
   readonly knows: readonly number[];
   readonly phases: readonly ZonePhase[];
-  /** By slot. */
+  /** By position. */
   readonly hostNames: readonly string[];
 }
 
@@ -49,10 +49,11 @@ export interface Exploit {
 
 /**
  * A checked scenario with its names turned into indices. A set of services is a bit mask: the real
- * ones first, then the decoys. A host's id is its zone's index times `slots`, plus its slot.
+ * ones first, then the decoys. A host's index is its zone's index times `slots`, plus its position.
  */
 export class Rules {
   readonly zones: readonly ZoneRules[];
+  /** The host positions in every zone, which the manual calls its slots. Servers come first. */
   readonly slots: number;
   readonly serverSlots: number;
   readonly ticks: number;
@@ -80,7 +81,7 @@ export class Rules {
     const listeningOn = (wanted: readonly unknown[]) =>
       maskOf(ports, (port) => wanted.includes(port));
 
-    ({ slots: this.slots, serverSlots: this.serverSlots } = slotsOf(scenario));
+    ({ slots: this.slots, serverSlots: this.serverSlots } = positionsOf(scenario));
     this.zones = compileZones(scenario, named);
     this.ticks = scenario.phaseTicks.reduce((total, ticks) => total + ticks);
     this.defenderCount = 1 + Math.max(...this.zones.map(({ defender }) => defender));
@@ -122,7 +123,7 @@ function maskOf<Item>(items: readonly Item[], isIn: (item: Item) => boolean): nu
 
 function compileZones(scenario: Scenario, services: (names: string[]) => number): ZoneRules[] {
   const names = Object.keys(scenario.zones);
-  const { slots, serverSlots } = slotsOf(scenario);
+  const { slots, serverSlots } = positionsOf(scenario);
   const states = (relation: "partners" | "mayTalkTo", from: string, to: string, phase: number) => {
     const pairs = scenario.zones[from][relation] ?? {};
     return Object.hasOwn(pairs, to) && pairs[to].includes(phase);
@@ -147,10 +148,10 @@ function compileZones(scenario: Scenario, services: (names: string[]) => number)
       ),
       policy: Uint8Array.from(names, (other) => Number(!related("mayTalkTo", name, other, phase))),
     })),
-    hostNames: Array.from({ length: slots }, (_, slot) =>
-      slot < serverSlots
-        ? `${name}_server_host_${slot}`
-        : `${name}_user_host_${slot - serverSlots}`,
+    hostNames: Array.from({ length: slots }, (_, position) =>
+      position < serverSlots
+        ? `${name}_server_host_${position}`
+        : `${name}_user_host_${position - serverSlots}`,
     ),
   }));
 }

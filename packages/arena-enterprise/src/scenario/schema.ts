@@ -5,7 +5,7 @@ import { BLUE_KINDS, RED_ACTION_NAMES } from "../rules/actions.ts";
 
 export const LIMITS = {
   zones: 100,
-  /** Zones times slots a zone. */
+  /** Zones times host positions a zone. */
   slots: 10_000,
   ticks: 100_000,
   phases: 100,
@@ -106,8 +106,8 @@ export function sizesOf({ hosts }: Scenario, zone: ZoneScenario): { servers: Ran
   };
 }
 
-/** Every zone has the same slots: enough for the most servers, then for the most user hosts. */
-export function slotsOf(scenario: Scenario): { serverSlots: number; slots: number } {
+/** Every zone has the same positions: enough for the most servers, then for the most user hosts. */
+export function positionsOf(scenario: Scenario): { serverSlots: number; slots: number } {
   const sizes = Object.values(scenario.zones).map((zone) => sizesOf(scenario, zone));
   const serverSlots = Math.max(0, ...sizes.map(({ servers }) => servers.max));
   return { serverSlots, slots: serverSlots + Math.max(0, ...sizes.map(({ users }) => users.max)) };

@@ -4,7 +4,7 @@ import type { World } from "../rules/world.ts";
 import type { RedPlayer, RedStrategy, RedTarget, Source } from "./strategy.ts";
 
 /** A `RedPlayer` for every attacker of a batch at once, on the simulator's own numbers. */
-export interface Minds {
+export interface BatchedPlayer {
   reset(attacker: number, startHost: number): void;
   succeeded(attacker: number, action: RedAction, target: number): void;
   learned(attacker: number, host: number, how: Source): void;
@@ -16,21 +16,24 @@ export interface Minds {
 /** A strategy that has no need of an object for each attacker. */
 export interface BatchedStrategy {
   readonly name: string;
-  createMinds(world: World): Minds;
+  createBatchedPlayer(world: World): BatchedPlayer;
 }
 
-export function createMinds(strategy: RedStrategy | BatchedStrategy, world: World): Minds {
-  if ("createMinds" in strategy) return strategy.createMinds(world);
+export function createBatchedPlayer(
+  strategy: RedStrategy | BatchedStrategy,
+  world: World,
+): BatchedPlayer {
+  if ("createBatchedPlayer" in strategy) return strategy.createBatchedPlayer(world);
 
   const { rules, network, redStreams } = world;
   const players: RedPlayer[] = [];
   const hosts = rules.zones.flatMap(({ index, name, attacker, hostNames }) => {
     const zone = { index, name, attacker };
     return hostNames.map(
-      (name, slot): RedTarget => ({
-        id: index * rules.slots + slot,
+      (name, position): RedTarget => ({
+        id: index * rules.slots + position,
         name,
-        isServer: slot < rules.serverSlots,
+        isServer: position < rules.serverSlots,
         zone,
       }),
     );

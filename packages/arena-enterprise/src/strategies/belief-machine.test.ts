@@ -1,5 +1,5 @@
 import { RedAction } from "../rules/actions.ts";
-import { expectOdds, setTable } from "../testing/episodes.ts";
+import { createSimulation, expectOdds } from "../testing/episodes.ts";
 import { beliefStrategy } from "./belief-machine.ts";
 
 /** A table on which each belief has an action of its own, so that a choice shows the belief. */
@@ -15,23 +15,25 @@ const TELLS = {
 };
 
 function mindOf(extras = {}) {
-  const table = setTable();
+  const sim = createSimulation();
   const actions = Object.fromEntries(
     Object.entries(TELLS).map(([belief, action]) => [belief, { [action]: 1 }]),
   );
-  const minds = beliefStrategy("telling", { actions, ...extras }).createMinds(table.world);
-  minds.reset(1, table.host("RZA.u0"));
+  const player = beliefStrategy("telling", { actions, ...extras }).createBatchedPlayer(sim.world);
+  player.reset(1, sim.host("RZA.u0"));
   const targets = new Int32Array(6);
-  const choose = () => ({ belief: Object.keys(TELLS)[minds.choose(1, targets)], host: targets[1] });
+  const choose = () => ({
+    belief: Object.keys(TELLS)[player.choose(1, targets)],
+    host: targets[1],
+  });
   return {
     choose,
-    host: table.host,
-    learns: (host, how = "foothold") => minds.learned(1, table.host(host), how),
-    loses: (host) => minds.lost(1, table.host(host)),
-    does: (action, host) => minds.succeeded(1, RedAction[action], table.host(host)),
+    host: sim.host,
+    learns: (host, how = "foothold") => player.learned(1, sim.host(host), how),
+    loses: (host) => player.lost(1, sim.host(host)),
+    does: (action, host) => player.succeeded(1, RedAction[action], sim.host(host)),
     beliefIn: (host) =>
-      Array.from({ length: 200 }, choose).find((choice) => choice.host === table.host(host))
-        ?.belief,
+      Array.from({ length: 200 }, choose).find((choice) => choice.host === sim.host(host))?.belief,
   };
 }
 
@@ -100,12 +102,12 @@ test("Discover shows a whole known zone, and Escalate on a first server the serv
     learned: (host, how) => heard.push(`${how} ${host.name}`),
     choose: () => ({
       action: moves.shift() ?? RedAction.Sleep,
-      target: attacker === 1 ? { id: table.host("RZA.s0") } : startHost,
+      target: attacker === 1 ? { id: sim.host("RZA.s0") } : startHost,
     }),
   });
-  const table = setTable({ strategy: () => ({ name: "listening", create }) });
-  table.plant("RZA.s0");
-  table.wait(4);
+  const sim = createSimulation({ strategy: () => ({ name: "listening", create }) });
+  sim.plant("RZA.s0");
+  sim.wait(4);
   expect(heard.filter((news) => news.startsWith("discover restricted_zone_a"))).toHaveLength(16);
   expect(heard.slice(17)).toEqual([
     "escalate operational_zone_a_subnet_server_host_0",

@@ -2,7 +2,7 @@ import { checkBatchBytes, type Random, WeightTable } from "@redoubt/sim-core";
 import { RED_ACTION_NAMES, RedAction } from "../rules/actions.ts";
 import type { World } from "../rules/world.ts";
 import { BELIEFS, type BeliefTable } from "../scenario/schema.ts";
-import type { BatchedStrategy, Minds } from "./batched.ts";
+import type { BatchedPlayer, BatchedStrategy } from "./batched.ts";
 
 /** What an attacker believes about a host: a stage and two marks. The low three bits index `BELIEFS`. */
 enum Belief {
@@ -25,7 +25,7 @@ const KINDS = Belief.Finished;
 
 /** `finite-state`, `discovery` and users' own tables are this one machine with other numbers. */
 export function beliefStrategy(name: string, table: BeliefTable): BatchedStrategy {
-  return { name, createMinds: (world) => createBeliefMachine(table, world) };
+  return { name, createBatchedPlayer: (world) => createBeliefMachine(table, world) };
 }
 
 function compileActions({ actions }: BeliefTable) {
@@ -45,7 +45,10 @@ function compileActions({ actions }: BeliefTable) {
     choices[row * width + weights.draw(row, random)];
 }
 
-function createBeliefMachine(table: BeliefTable, { rules, network, redStreams }: World): Minds {
+function createBeliefMachine(
+  table: BeliefTable,
+  { rules, network, redStreams }: World,
+): BatchedPlayer {
   const { size, hostsPerEpisode, attackerOf, zoneOf, isServer, hostAt, hostCountOf } = network;
   const attackers = size * rules.attackerCount;
   const { serverOdds, beliefWeights } = table;
@@ -81,9 +84,9 @@ function createBeliefMachine(table: BeliefTable, { rules, network, redStreams }:
     if (isCandidate) kindCounts[attacker * KINDS + belief]++;
     if (isCandidate === wasCandidate) return;
     const row = attacker * hostsPerEpisode;
-    const id = host - firstHostOf[attacker];
-    if (isCandidate) candidates[row + candidateCount[attacker]++] = id;
-    else candidates[candidates.indexOf(id, row)] = candidates[row + --candidateCount[attacker]];
+    const index = host - firstHostOf[attacker];
+    if (isCandidate) candidates[row + candidateCount[attacker]++] = index;
+    else candidates[candidates.indexOf(index, row)] = candidates[row + --candidateCount[attacker]];
   }
 
   function markDiscovered(attacker: number, zone: number): void {
@@ -182,10 +185,12 @@ function createBeliefMachine(table: BeliefTable, { rules, network, redStreams }:
 
     choose(attacker, targets) {
       const random = redStreams[attacker];
-      const id = picksEvenly ? anyCandidate(attacker, random) : favouredCandidate(attacker, random);
+      const index = picksEvenly
+        ? anyCandidate(attacker, random)
+        : favouredCandidate(attacker, random);
       hasChosen[attacker] = 1;
-      targets[attacker] = firstHostOf[attacker] + id;
-      return drawAction(beliefs[attacker * hostsPerEpisode + id] & Belief.TableRow, random);
+      targets[attacker] = firstHostOf[attacker] + index;
+      return drawAction(beliefs[attacker * hostsPerEpisode + index] & Belief.TableRow, random);
     },
   };
 }

@@ -27,7 +27,7 @@ export interface RedMove {
 }
 
 /**
- * One attacker's mind for one episode. It hears nothing while the attacker has no foothold.
+ * Plays one attacker for one episode. It hears nothing while the attacker has no foothold.
  * Otherwise the news of each tick comes before the next choice, in the order of these methods.
  */
 export interface RedPlayer {

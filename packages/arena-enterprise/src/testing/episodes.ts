@@ -3,7 +3,7 @@ import { describeAgent } from "../observation/layout.ts";
 import { createObserver } from "../observation/observer.ts";
 import { plainView } from "../observation/view.ts";
 import { RedAction } from "../rules/actions.ts";
-import { createGame } from "../rules/engine.ts";
+import { createEngine } from "../rules/engine.ts";
 import { Foothold } from "../rules/footholds.ts";
 import { describeFigures } from "../rules/ledger.ts";
 import { checkScenario } from "../scenario/check.ts";
@@ -39,10 +39,10 @@ const QUIET = {
 };
 
 /**
- * A game to set positions up in: every slot has a host that runs just `services`, users do nothing,
+ * One episode to set situations up in: every position has a host that runs just `services`, users do nothing,
  * nobody starts inside, and attackers do as they are told.
  */
-export function setTable({
+export function createSimulation({
   green = {},
   red = {},
   hosts = {},
@@ -77,18 +77,18 @@ export function setTable({
   );
   const specs = views.map(describeAgent);
   const buffers = allocateTeam(specs, 1);
-  const game = createGame(
+  const engine = createEngine(
     rules,
     strategy?.(rules) ?? obedient,
     1,
     views.map(({ actions }) => actions),
     buffers.actions,
   );
-  const observer = createObserver(game, views, specs, buffers);
-  const { world } = game;
+  const observer = createObserver(engine, views, specs, buffers);
+  const { world } = engine;
   const { footholds, ledger, sensors, network } = world;
 
-  const table = {
+  const sim = {
     world,
     host,
     specs,
@@ -97,32 +97,32 @@ export function setTable({
     /** Starts another episode, with other luck. */
     reset() {
       orders = Array.from({ length: rules.attackerCount }, () => []);
-      game.reset(0, "table", episodes++);
+      engine.reset(0, "table", episodes++);
       observer.reset(0);
-      return table;
+      return sim;
     },
 
     /** Plays a tick in which the defenders submit the actions with these labels, or else Sleep. */
     tick(...labels) {
-      for (const [seat, { layout }] of specs.entries()) buffers.actions[seat] = layout.sleep;
+      for (const [agent, { layout }] of specs.entries()) buffers.actions[agent] = layout.sleep;
       for (const label of labels.map(spelt)) {
-        const seat = specs.findIndex(({ action }) => action.labels.includes(label));
-        buffers.actions[seat] = specs[seat].action.labels.indexOf(label);
+        const agent = specs.findIndex(({ action }) => action.labels.includes(label));
+        buffers.actions[agent] = specs[agent].action.labels.indexOf(label);
       }
       observer.beforeTick();
-      game.playTick();
+      engine.playTick();
       observer.afterTick();
       return ledger.rewards[0];
     },
 
     wait(ticks) {
-      for (let tick = 0; tick < ticks; tick++) table.tick();
+      for (let tick = 0; tick < ticks; tick++) sim.tick();
     },
 
     /** Plays a defender's action up to the tick in which it takes effect. */
     blue(label) {
-      table.tick(label);
-      while (game.blue.ticksLeft.some(Boolean)) table.tick();
+      sim.tick(label);
+      while (engine.blue.ticksLeft.some(Boolean)) sim.tick();
     },
 
     order(attacker, action, target) {
@@ -131,8 +131,8 @@ export function setTable({
 
     /** Plays an attacker's action up to the tick in which it takes effect. */
     red(attacker, action, target) {
-      table.order(attacker, action, target);
-      table.wait(rules.redDurations[RedAction[action]]);
+      sim.order(attacker, action, target);
+      sim.wait(rules.redDurations[RedAction[action]]);
     },
 
     /** Gives footholds to their zones' attackers, and plays a tick for them to settle in. */
@@ -144,7 +144,7 @@ export function setTable({
         if (marks.includes("root")) footholds.makeRoot(foothold);
         return foothold;
       });
-      table.tick();
+      sim.tick();
       return planted;
     },
 
@@ -167,9 +167,9 @@ export function setTable({
         (id) => Object.keys(ZONES)[network.zoneOf(id)],
       ),
 
-    field(seat, name) {
-      const { offset, length } = specs[seat].layout.fields[name];
-      return buffers.agents[seat].observations.subarray(offset, offset + length).join("");
+    field(agent, name) {
+      const { offset, length } = specs[agent].layout.fields[name];
+      return buffers.agents[agent].observations.subarray(offset, offset + length).join("");
     },
 
     figures() {
@@ -182,11 +182,11 @@ export function setTable({
     /** How often `happens` is true, over many new episodes. */
     oddsOf(happens, trials = 1000) {
       let count = 0;
-      for (let trial = 0; trial < trials; trial++) count += Number(happens(table.reset()));
+      for (let trial = 0; trial < trials; trial++) count += Number(happens(sim.reset()));
       return count / trials;
     },
   };
-  return table.reset();
+  return sim.reset();
 }
 
 /** Within four standard errors. */

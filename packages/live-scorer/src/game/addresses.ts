@@ -1,13 +1,13 @@
 import { lookup } from "node:dns/promises";
 import { BlockList, isIP } from "node:net";
 import { fieldError, InputError } from "@redoubt/sim-core";
-import type { Game } from "./game-file.ts";
+import type { GameConfig } from "./config.ts";
 import type { Target } from "./target-file.ts";
 
 export const LOOPBACK = ["127.0.0.0/8", "::1/128"];
 
 /** A game whose every target has an address on the allow-list. Only such a game can be checked. */
-export interface PinnedGame extends Game {
+export interface PinnedGame extends GameConfig {
   targets: (Target & { address: string })[];
 }
 
@@ -36,7 +36,7 @@ const resolveBySystem: Resolve = async (host) =>
     .map(({ address }) => address);
 
 /** Resolves each name once, since players may control DNS, and refuses a target outside `allow`. */
-export async function pinGame(game: Game, resolve = resolveBySystem): Promise<PinnedGame> {
+export async function pinGame(game: GameConfig, resolve = resolveBySystem): Promise<PinnedGame> {
   const known = new Map<string, string[]>();
   const targets = [];
   for (const target of game.targets) {

@@ -1,5 +1,4 @@
 import { readdirSync } from "node:fs";
-import type { BlockList } from "node:net";
 import { basename, dirname, join, resolve } from "node:path";
 import {
   checkSchema,
@@ -13,24 +12,13 @@ import {
 } from "@redoubt/sim-core";
 import * as Type from "typebox";
 import { foldCase, MAX_CLAIM_LENGTH } from "../checks/claims.ts";
-import { roundCount, type Schedule } from "../schedule.ts";
+import { roundCount } from "../schedule.ts";
 import { loadVerifiers, type Verifiers } from "../verifiers/registry.ts";
 import { allowList, LOOPBACK } from "./addresses.ts";
-import { type Endpoint, parseEndpoint, parseTime } from "./notation.ts";
+import type { GameConfig } from "./config.ts";
+import { parseEndpoint, parseTime } from "./notation.ts";
 import { SECRET, timeoutMs } from "./settings.ts";
 import { MAX_SERVICES, readTarget, type Target } from "./target-file.ts";
-
-export interface Game {
-  path: string;
-  /** The file's name, under which the rounds are stored. */
-  name: string;
-  teams: string[];
-  schedule: Schedule;
-  concurrency: number;
-  listen: Endpoint;
-  allow: BlockList;
-  targets: Target[];
-}
 
 export const GAME_DEFAULTS = {
   targets: "targets",
@@ -64,7 +52,7 @@ const gameSchema = strictObject({
 });
 
 /** Reads a game, its plug-ins and its targets. It contacts nothing. */
-export async function readGame(path: string): Promise<Game> {
+export async function readGame(path: string): Promise<GameConfig> {
   // A target file, with its passwords, is easily given in its place.
   const file = {
     ...GAME_DEFAULTS,

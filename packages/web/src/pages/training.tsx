@@ -5,8 +5,8 @@ import { useState } from "preact/hooks";
 import { fetchJson } from "../api.ts";
 import { useApi, useLoad } from "../live.tsx";
 import { Chart } from "../parts/chart.tsx";
+import { LINE_STYLE_COUNT, LineSample, lineStyleOf } from "../parts/line-styles.tsx";
 import { Card, Empty, Heading, Loaded } from "../parts/page.tsx";
-import { PEN_COUNT, PenSample, penOf } from "../parts/pens.tsx";
 import { useSession } from "../session.tsx";
 
 const CHARTS = {
@@ -87,10 +87,10 @@ function Overlay({ trainings }: { trainings: TrainingListing[] }) {
                   <input
                     type="checkbox"
                     checked={place >= 0}
-                    disabled={place < 0 && shown.length === PEN_COUNT}
+                    disabled={place < 0 && shown.length === LINE_STYLE_COUNT}
                     onChange={() => toggle(training.id)}
                   />
-                  <PenSample pen={place < 0 ? undefined : penOf(place)} />
+                  <LineSample lineStyle={place < 0 ? undefined : lineStyleOf(place)} />
                   <span>
                     <bdi>{training.name}</bdi> <span class="badge">{statusOf(training)}</span>
                     <small>
@@ -141,8 +141,8 @@ function Curves(props: { title: string; metric: string; runs: { metrics: Trainin
         x: { label: "Steps", labelArrow: false, tickFormat: "~s" },
         y: { label: null, grid: true },
         marks: lines.flatMap((rows, index) => [
-          lineY(rows, { ...axes, ...penOf(index), tip: runs.length === 1 }),
-          dot(rows.slice(-1), { ...axes, fill: penOf(index).stroke }),
+          lineY(rows, { ...axes, ...lineStyleOf(index), tip: runs.length === 1 }),
+          dot(rows.slice(-1), { ...axes, fill: lineStyleOf(index).stroke }),
         ]),
       })}
     />

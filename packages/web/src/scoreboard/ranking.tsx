@@ -2,13 +2,13 @@ import { dot, lineY } from "@observablehq/plot";
 import { counted, printable } from "@redoubt/league/wording";
 import type { HistoryStep, Score } from "@redoubt/live-scorer";
 import { Chart } from "../parts/chart.tsx";
-import { PenSample } from "../parts/pens.tsx";
-import { Name, type Pens } from "./teams.tsx";
+import { LineSample } from "../parts/line-styles.tsx";
+import { Name, type TeamStyles } from "./teams.tsx";
 
 /** More lines than this cannot be told apart from across a room. */
 const MOST_LINES = 12;
 
-export function Ranking({ scores, pens }: { scores: Score[]; pens: Pens }) {
+export function Ranking({ scores, styles }: { scores: Score[]; styles: TeamStyles }) {
   return (
     <table class={scores.length > 5 ? "ranking long" : "ranking"}>
       <thead>
@@ -29,7 +29,7 @@ export function Ranking({ scores, pens }: { scores: Score[]; pens: Pens }) {
             <td>{rank}</td>
             <th scope="row">
               <div class="team">
-                <PenSample pen={pens.get(team)} />
+                <LineSample lineStyle={styles.get(team)} />
                 <Name of={team} />
               </div>
             </th>
@@ -42,8 +42,8 @@ export function Ranking({ scores, pens }: { scores: Score[]; pens: Pens }) {
   );
 }
 
-export function Totals(props: { history: HistoryStep[]; scores: Score[]; pens: Pens }) {
-  const { history, scores, pens } = props;
+export function Totals(props: { history: HistoryStep[]; scores: Score[]; styles: TeamStyles }) {
+  const { history, scores, styles } = props;
   if (history.length < 2) return <p class="muted">The lines start with the first round.</p>;
   const leaders = scores.slice(0, MOST_LINES);
   const totals = leaders.map(({ team, total }) => `${printable(team)} ${total}`).join(", ");
@@ -73,10 +73,10 @@ export function Totals(props: { history: HistoryStep[]; scores: Score[]; pens: P
               time: new Date(time),
               total: Object.hasOwn(totals, team) ? totals[team] : 0,
             }));
-            const pen = pens.get(team);
+            const lineStyle = styles.get(team);
             return [
-              lineY(steps, { ...axes, ...pen, strokeWidth: rem / 7, strokeLinecap: "butt" }),
-              dot(steps.slice(-1), { ...axes, fill: pen?.stroke, r: rem / 4 }),
+              lineY(steps, { ...axes, ...lineStyle, strokeWidth: rem / 7, strokeLinecap: "butt" }),
+              dot(steps.slice(-1), { ...axes, fill: lineStyle?.stroke, r: rem / 4 }),
             ];
           }),
         };

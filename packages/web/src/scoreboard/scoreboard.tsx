@@ -8,7 +8,7 @@ import { type Standing, useFeed } from "./feed.ts";
 import { useFit } from "./fit.ts";
 import { Ranking, Totals } from "./ranking.tsx";
 import { TargetGrid } from "./targets.tsx";
-import { pensFor } from "./teams.tsx";
+import { teamStylesFor } from "./teams.tsx";
 
 const ICON = document.querySelector<HTMLLinkElement>("link[rel=icon]")?.href;
 
@@ -31,7 +31,7 @@ function describeState({ state, start, end, window }: GameReport): string {
 function Board({ game, standing }: { game: GameReport; standing: Standing }) {
   const { scores, history, round, targets } = standing;
   useFit(standing);
-  const pens = pensFor([...new Set([...game.teams, ...scores.map(({ team }) => team)])]);
+  const styles = teamStylesFor([...new Set([...game.teams, ...scores.map(({ team }) => team)])]);
   return (
     <>
       <div class="brand">
@@ -43,14 +43,14 @@ function Board({ game, standing }: { game: GameReport; standing: Standing }) {
       <div class="columns board">
         <div>
           <Card title={game.state === "ended" ? "Final ranking" : "Ranking"}>
-            <Ranking scores={scores} pens={pens} />
+            <Ranking scores={scores} styles={styles} />
           </Card>
           <Card title="Totals over time">
-            <Totals history={history} scores={scores} pens={pens} />
+            <Totals history={history} scores={scores} styles={styles} />
           </Card>
         </div>
         <Card title={round === null ? "Targets" : `Targets in round ${round}`}>
-          <TargetGrid targets={targets} pens={pens} />
+          <TargetGrid targets={targets} styles={styles} />
           <p class="muted footnote">
             A service pays its value to its owner each round, if all of its target's required
             services are up.

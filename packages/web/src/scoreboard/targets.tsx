@@ -1,16 +1,16 @@
 import { printable } from "@redoubt/league/wording";
 import type { ServiceReport, TargetReport } from "@redoubt/live-scorer";
-import { Name, type Pens } from "./teams.tsx";
+import { Name, type TeamStyles } from "./teams.tsx";
 
 /** Up to this many ids, each has a column. Beyond it, a target's services simply follow each other. */
 const MOST_COLUMNS = 8;
 /** Beyond this many targets, the tiles shrink so that a projector shows more of them. */
 const MOST_ROOMY_ROWS = 6;
 
-function Tile(props: { service: ServiceReport; pens: Pens; column: number }) {
+function Tile(props: { service: ServiceReport; styles: TeamStyles; column: number }) {
   const { id, value, optional, up, reason, owner } = props.service;
   const state = up === null ? "unchecked" : up ? "up" : "down";
-  const colour = owner === null ? undefined : props.pens.get(owner)?.stroke;
+  const colour = owner === null ? undefined : props.styles.get(owner)?.stroke;
   return (
     <li class={`tile ${state}`} style={{ "--team": colour, "--column": props.column || undefined }}>
       <small>
@@ -44,7 +44,7 @@ function Eligibility({ target: { eligible, blockedBy } }: { target: TargetReport
   return <span class="badge bad">Blocked by {blockedBy.map(printable).join(", ")}</span>;
 }
 
-export function TargetGrid({ targets, pens }: { targets: TargetReport[]; pens: Pens }) {
+export function TargetGrid({ targets, styles }: { targets: TargetReport[]; styles: TeamStyles }) {
   const ids = [...new Set(targets.flatMap(({ services }) => services.map(({ id }) => id)))];
   const columns = ids.length <= MOST_COLUMNS ? ids : [];
   const classes = [
@@ -67,7 +67,7 @@ export function TargetGrid({ targets, pens }: { targets: TargetReport[]; pens: P
               <Tile
                 key={service.id}
                 service={service}
-                pens={pens}
+                styles={styles}
                 column={columns.indexOf(service.id) + 1}
               />
             ))}

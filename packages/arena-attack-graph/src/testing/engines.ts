@@ -1,7 +1,7 @@
 import { readScenario } from "@redoubt/sim-core";
 import { createResolver } from "../naming.ts";
 import { defendersOf } from "../rules/defenders.ts";
-import { Game } from "../rules/engine.ts";
+import { Engine } from "../rules/engine.ts";
 import { loadScenario } from "../scenario/load.ts";
 
 export const load = (scenario) =>
@@ -9,21 +9,21 @@ export const load = (scenario) =>
     readScenario(typeof scenario === "string" ? scenario : { arena: "attack-graph", ...scenario }),
   );
 
-/** A game that has been reset, with `act` for actions by name, which returns the raw reward. */
+/** An engine that has been reset, with `act` for actions by name, which returns the raw reward. */
 export function start(given, seed = 0) {
   const { scenario, network } = load(given);
-  const game = new Game(
+  const engine = new Engine(
     network,
     defendersOf(network, "scenario", scenario.defender)[0],
     scenario.maxSteps ?? Infinity,
   );
-  const resolve = createResolver(game);
-  game.reset(seed, 0);
+  const resolve = createResolver(engine);
+  engine.reset(seed, 0);
   const act = (named) => {
-    game.step(...resolve(named).action);
-    return game.raw;
+    engine.step(...resolve(named).action);
+    return engine.raw;
   };
-  return Object.assign(game, { act, resolve });
+  return Object.assign(engine, { act, resolve });
 }
 
 export const local = (node, vulnerability) => ({ kind: "local", node, vulnerability });
