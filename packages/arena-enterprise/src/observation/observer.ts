@@ -1,5 +1,6 @@
 import type { AgentSpec, TeamBuffers } from "@redoubt/sim-core";
 import type { Engine } from "../rules/engine.ts";
+import type { By, Slot, ZoneId } from "../rules/ids.ts";
 import { IndexList } from "../rules/index-list.ts";
 import { bitIndex, Outcome, SIGNAL_COUNT } from "../rules/signals.ts";
 import { NONE } from "../scenario/compile.ts";
@@ -24,24 +25,24 @@ export function createObserver(
   const firstRows = Int32Array.from(agents, (each) => each.observations.byteOffset);
   const agentOf = Int32Array.from(zones, ({ defender }) => defender);
 
-  const shownPhase = new Int32Array(size);
+  const shownPhase: By<Slot> = new Int32Array(size);
   const shownMessages = new Uint8Array(messages.length);
   /** The slots that the current step advances. */
-  const stepped = new Uint8Array(size);
+  const stepped: By<Slot> = new Uint8Array(size);
   /** The cells that last for one tick, and their slots. */
   const transient = new IndexList(observations.length);
-  const transientSlots = new Int32Array(observations.length);
+  const transientSlots: By<number, Slot> = new Int32Array(observations.length);
   /** A step can clear a cell and set it again. */
   const changed = new IndexList(2 * observations.length);
 
-  const rowOf = (slot: number, agent: number) => firstRows[agent] + slot * lengths[agent];
+  const rowOf = (slot: Slot, agent: number) => firstRows[agent] + slot * lengths[agent];
 
   function show(cell: number, value: number): void {
     observations[cell] = value;
     changed.push(cell);
   }
 
-  function showForOneTick(slot: number, cell: number): void {
+  function showForOneTick(slot: Slot, cell: number): void {
     show(cell, 1);
     transientSlots[transient.length] = slot;
     transient.push(cell);
@@ -71,7 +72,7 @@ export function createObserver(
   }
 
   function showOutcomes(): void {
-    for (let slot = 0; slot < size; slot++) {
+    for (let slot: Slot = 0; slot < size; slot++) {
       for (let agent = 0; stepped[slot] === 1 && agent < defenderCount; agent++) {
         const outcome = blue.outcomes[slot * defenderCount + agent];
         const first = cellMap.outcome[agent];
@@ -84,7 +85,7 @@ export function createObserver(
   function showBlocks(): void {
     for (let index = 0; index < blue.changedBlocks.length; index++) {
       const cell = blue.changedBlocks.items[index];
-      const zone = (cell / zonesPerEpisode) | 0;
+      const zone: ZoneId = (cell / zonesPerEpisode) | 0;
       const first = cellMap.blocks[zoneIndex(zone)];
       if (first === NONE) continue;
       show(
@@ -94,7 +95,7 @@ export function createObserver(
     }
   }
 
-  function showPhase(slot: number): void {
+  function showPhase(slot: Slot): void {
     shownPhase[slot] = phase[slot];
     for (let agent = 0; agent < defenderCount; agent++) {
       if (cellMap.phase[agent] !== NONE)
@@ -108,7 +109,7 @@ export function createObserver(
     }
   }
 
-  function showMessage(slot: number, sender: number): void {
+  function showMessage(slot: Slot, sender: number): void {
     const message = messages[sender * size + slot];
     shownMessages[sender * size + slot] = message;
     for (let reader = 0; reader < defenderCount; reader++) {
@@ -119,7 +120,7 @@ export function createObserver(
     }
   }
 
-  function writeMask(slot: number, agent: number): void {
+  function writeMask(slot: Slot, agent: number): void {
     const { actions } = views[agent];
     const { masks } = agents[agent];
     for (let index = 0; index < actions.length; index++) {
@@ -132,7 +133,7 @@ export function createObserver(
   return {
     changes: { observations, masks, cells: changed },
 
-    reset(slot: number): void {
+    reset(slot: Slot): void {
       changed.length = 0;
       for (let agent = 0; agent < defenderCount; agent++) {
         observations.fill(0, rowOf(slot, agent), rowOf(slot + 1, agent));
@@ -147,7 +148,7 @@ export function createObserver(
     },
 
     beforeTick(): void {
-      for (let slot = 0; slot < size; slot++) stepped[slot] = live[slot];
+      for (let slot: Slot = 0; slot < size; slot++) stepped[slot] = live[slot];
       changed.length = 0;
       clearTransient();
     },
@@ -156,7 +157,7 @@ export function createObserver(
       showSignals();
       showBlocks();
       if (showsOutcomes) showOutcomes();
-      for (let slot = 0; slot < size; slot++) {
+      for (let slot: Slot = 0; slot < size; slot++) {
         if (shownPhase[slot] !== phase[slot]) showPhase(slot);
       }
       for (let cell = 0; cell < messages.length; cell++) {

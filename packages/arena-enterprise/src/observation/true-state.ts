@@ -1,5 +1,6 @@
 import { type ArraySpec, packFields } from "@redoubt/sim-core";
 import type { Engine } from "../rules/engine.ts";
+import type { HostId, Slot } from "../rules/ids.ts";
 import { Signal } from "../rules/signals.ts";
 import type { World } from "../rules/world.ts";
 import type { Rules } from "../scenario/compile.ts";
@@ -16,7 +17,7 @@ export const HOST_FIELDS = {
   impacted: ({ services, network }, host) =>
     (network.installed[host] & ~services.running[host]) !== 0,
   failureOdds: ({ services }, host) => services.failureOdds[host],
-} satisfies Record<string, (world: World, host: number) => number | boolean>;
+} satisfies Record<string, (world: World, host: HostId) => number | boolean>;
 
 export function describeState({ scenario, zones, slots, ticks, defenderCount }: Rules): ArraySpec {
   const longestAction = Math.max(...Object.values(scenario.blue.durations));
@@ -34,7 +35,7 @@ export function describeState({ scenario, zones, slots, ticks, defenderCount }: 
 
 export function writeState(
   { world, blue }: Engine,
-  slot: number,
+  slot: Slot,
   { fields }: ArraySpec,
   into: Float32Array,
 ): void {

@@ -5,6 +5,7 @@ import { HOST_FIELDS } from "../observation/true-state.ts";
 import type { View } from "../observation/view.ts";
 import { RED_ACTION_NAMES } from "../rules/actions.ts";
 import type { Engine } from "../rules/engine.ts";
+import type { DefenderId, HostId, Slot } from "../rules/ids.ts";
 import { CAUSES, Figure } from "../rules/ledger.ts";
 import { Outcome, SIGNAL_COUNT, Signal } from "../rules/signals.ts";
 import { NONE, type Rules } from "../scenario/compile.ts";
@@ -28,7 +29,7 @@ type Member = AgentBuffers & { view: View; spec: AgentSpec<Layout> };
 /** Reads one episode from the engine's arrays between ticks, so the rules do no work for it. */
 export function createRecorder(
   { world, blue, red }: Engine,
-  slot: number,
+  slot: Slot,
   team: readonly Member[],
 ): Recorder {
   const { rules, network, ledger, sensors } = world;
@@ -43,14 +44,14 @@ export function createRecorder(
   let indices: number[] = [];
   let states: HostState[] = [];
   let payments: Frame["penalties"] = [];
-  const placeOf = (host: number) => indices.indexOf(host - first);
+  const placeOf = (host: HostId) => indices.indexOf(host - first);
 
   ledger.listen((amount, cause, host) => {
     if (amount > 0 && network.slotOf[network.zoneOf(host)] === slot)
       payments.push({ cause: CAUSES[cause - Figure.Restore], host, points: -amount });
   });
 
-  function readHost(index: number, host: number): HostState {
+  function readHost(index: number, host: HostId): HostState {
     const has = (field: keyof typeof HOST_FIELDS) =>
       Boolean(HOST_FIELDS[field](world, first + index));
     const holder = has("root") ? "root" : "user";
@@ -92,7 +93,7 @@ export function createRecorder(
   }
 
   function moveOf({ view, spec, actions, messages }: Member, agent: number): BlueMove {
-    const defender = slot * team.length + agent;
+    const defender: DefenderId = slot * team.length + agent;
     const action = blue.underWay(defender);
     const idle = onlyMessage(agent, messages[slot]);
     if (action === NONE) return idle;

@@ -3,6 +3,7 @@ import { NONE } from "../scenario/compile.ts";
 import { BLUE_KINDS, Blue, type BlueAction } from "./actions.ts";
 import type { Foothold } from "./footholds.ts";
 import type { Green } from "./green.ts";
+import type { By, DefenderId, HostId, Slot, TypedBy, ZoneId } from "./ids.ts";
 import { IndexList } from "./index-list.ts";
 import { Figure } from "./ledger.ts";
 import { Outcome, Signal } from "./signals.ts";
@@ -35,23 +36,23 @@ export function createBlue(
   const hostOf = Int32Array.from(actions, ({ host }) => host);
   const durationOf = Int32Array.from(BLUE_KINDS, (kind) => durations[kind]);
 
-  // By defender: the action under way, and the ticks until it is idle again.
-  const kinds = new Uint8Array(size * defenderCount);
-  const started = new Int32Array(size * defenderCount);
-  const ticksLeft = new Int32Array(size * defenderCount);
-  const outcomes = new Int8Array(size * defenderCount);
-  const streams: Random[] = [];
+  // The action under way, and the ticks until the defender is idle again.
+  const kinds: By<DefenderId, Blue> = new Uint8Array(size * defenderCount);
+  const started: By<DefenderId> = new Int32Array(size * defenderCount);
+  const ticksLeft: TypedBy<DefenderId> = new Int32Array(size * defenderCount);
+  const outcomes: By<DefenderId, Outcome> = new Int8Array(size * defenderCount);
+  const streams: By<DefenderId, Random> = [];
   /** The cells of `blocks` that changed in this tick. */
   const changedBlocks = new IndexList(size * defenderCount);
 
   const always = () => true;
   const isRemovable = (foothold: Foothold) => !foothold.isRoot && footholds.isSuspect(foothold);
 
-  function takeTurn(slot: number, defender: number, action: number): void {
+  function takeTurn(slot: Slot, defender: DefenderId, action: number): void {
     const kind: Blue = kindOf[action];
     // Every Restore submitted for a present host is paid for, even one that is ignored.
     if (kind === Blue.Restore) {
-      const host = firstHost(slot) + hostOf[action];
+      const host: HostId = firstHost(slot) + hostOf[action];
       if (isPresent[host] === 1) ledger.pay(restoreCost, Figure.Restore, host);
     }
     if (ticksLeft[defender] === 0) {
@@ -63,9 +64,9 @@ export function createBlue(
     outcomes[defender] = --ticksLeft[defender] > 0 ? Outcome.InProgress : carryOut(slot, defender);
   }
 
-  function carryOut(slot: number, defender: number): Outcome {
-    const host = firstHost(slot) + hostOf[started[defender]];
-    switch (kinds[defender] as Blue) {
+  function carryOut(slot: Slot, defender: DefenderId): Outcome {
+    const host: HostId = firstHost(slot) + hostOf[started[defender]];
+    switch (kinds[defender]) {
       case Blue.Analyse:
         if (files[host] !== 0) raise(host, Signal.File | files[host]);
         return Outcome.Succeeded;
@@ -86,7 +87,7 @@ export function createBlue(
     }
   }
 
-  function restore(host: number): Outcome {
+  function restore(host: HostId): Outcome {
     footholds.endWhere(host, always);
     footholds.decoyProcess[host] = 0;
     files[host] = 0;
@@ -95,7 +96,7 @@ export function createBlue(
     return Outcome.Succeeded;
   }
 
-  function deployDecoy(host: number, random: Random): Outcome {
+  function deployDecoy(host: HostId, random: Random): Outcome {
     const eligible = decoys.filter(({ ruledOutBy }) => (services.running[host] & ruledOutBy) === 0);
     if (eligible.length === 0) return Outcome.Failed;
     services.start(host, random.pick(eligible).service);
@@ -105,9 +106,9 @@ export function createBlue(
   }
 
   /** Fails if the block already is as asked. */
-  function setBlock(slot: number, action: BlueAction): Outcome {
-    const zone = firstZone(slot) + action.zone;
-    const other = firstZone(slot) + action.otherZone;
+  function setBlock(slot: Slot, action: BlueAction): Outcome {
+    const zone: ZoneId = firstZone(slot) + action.zone;
+    const other: ZoneId = firstZone(slot) + action.otherZone;
     const cell = blockCell(zone, other);
     const blocked = +(action.kind === "block");
     if (blocks[cell] === blocked) return Outcome.Failed;
@@ -124,12 +125,12 @@ export function createBlue(
     changedBlocks,
 
     /** What it is doing or has just done, as an index into its list; `NONE` for any Sleep. */
-    underWay: (defender: number) =>
+    underWay: (defender: DefenderId) =>
       kinds[defender] === Blue.Sleep
         ? NONE
         : started[defender] - listStart[defender % defenderCount],
 
-    reset(defender: number, random: Random): void {
+    reset(defender: DefenderId, random: Random): void {
       streams[defender] = random;
       ticksLeft[defender] = 0;
       outcomes[defender] = Outcome.None;
@@ -140,7 +141,7 @@ export function createBlue(
       changedBlocks.length = 0;
       for (let agent = 0; agent < defenderCount; agent++) {
         const first = listStart[agent];
-        for (let slot = 0; slot < size; slot++) {
+        for (let slot: Slot = 0; slot < size; slot++) {
           if (live[slot] === 0) continue;
           takeTurn(slot, slot * defenderCount + agent, first + chosen[agent * size + slot]);
         }

@@ -5,6 +5,7 @@ import type { RedStrategy } from "../strategies/strategy.ts";
 import type { BlueAction } from "./actions.ts";
 import { createBlue } from "./blue.ts";
 import { createGreen } from "./green.ts";
+import type { AttackerId, By, Slot, TypedBy } from "./ids.ts";
 import { createRed } from "./red.ts";
 import { createWorld } from "./world.ts";
 
@@ -26,10 +27,10 @@ export function createEngine(
   const green = createGreen(world);
   const blue = createBlue(world, green, actionLists, chosen);
   const red = createRed(world, green, createBatchedPlayer(strategy, world));
-  const phaseEnd = new Int32Array(size);
-  const isOver = new Uint8Array(size);
+  const phaseEnd: By<Slot> = new Int32Array(size);
+  const isOver: TypedBy<Slot, Uint8Array> = new Uint8Array(size);
 
-  function enterPhase(slot: number, next: number): void {
+  function enterPhase(slot: Slot, next: number): void {
     phase[slot] = next;
     phaseEnd[slot] = tick[slot] + rules.scenario.phaseTicks[next];
     for (const { index, phases } of rules.zones) {
@@ -39,13 +40,13 @@ export function createEngine(
   }
 
   function setPhases(): void {
-    for (let slot = 0; slot < size; slot++) {
+    for (let slot: Slot = 0; slot < size; slot++) {
       if (tick[slot] === phaseEnd[slot] && live[slot] === 1) enterPhase(slot, phase[slot] + 1);
     }
   }
 
   function advanceClocks(): void {
-    for (let slot = 0; slot < size; slot++) {
+    for (let slot: Slot = 0; slot < size; slot++) {
       if (live[slot] === 0 || ++tick[slot] < ticks) continue;
       live[slot] = 0;
       isOver[slot] = 1;
@@ -60,7 +61,7 @@ export function createEngine(
     isOver,
 
     /** Starts that episode of the seed, in place of the slot's last one. */
-    reset(slot: number, seed: Seed, episode: number): void {
+    reset(slot: Slot, seed: Seed, episode: number): void {
       const words = streamWords(
         seed,
         episode,
@@ -78,7 +79,7 @@ export function createEngine(
       sensors.reset(slot);
       footholds.reset(slot);
       green.reset(slot, newStream(), newStream());
-      for (let attacker = 0; attacker < attackerCount; attacker++)
+      for (let attacker: AttackerId = 0; attacker < attackerCount; attacker++)
         red.reset(slot, attacker, newStream());
       for (let agent = 0; agent < defenderCount; agent++)
         blue.reset(slot * defenderCount + agent, newStream());

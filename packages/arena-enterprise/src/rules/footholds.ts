@@ -1,5 +1,6 @@
 import type { Random } from "@redoubt/sim-core";
 import { NONE } from "../scenario/compile.ts";
+import type { AttackerId, By, HostId, Slot, ZoneId } from "./ids.ts";
 import { Figure, type Ledger } from "./ledger.ts";
 import type { BatchNetwork } from "./network.ts";
 
@@ -15,12 +16,12 @@ export class Foothold {
   private scanned = 0;
 
   constructor(
-    readonly host: number,
+    readonly host: HostId,
     readonly process: number,
     public isAnchor: boolean,
   ) {}
 
-  record(host: number, services: number): void {
+  record(host: HostId, services: number): void {
     const place = this.placeOf(host);
     this.scanned |= 1 << (host & 31);
     if (this.scans === null) this.scans = [host, services];
@@ -29,12 +30,12 @@ export class Foothold {
   }
 
   /** No services at all for a host that it has not scanned. */
-  recorded(host: number): number {
+  recorded(host: HostId): number {
     const place = this.placeOf(host);
     return place === NONE ? 0 : (this.scans as number[])[place];
   }
 
-  private placeOf(host: number): number {
+  private placeOf(host: HostId): number {
     const { scans } = this;
     if ((this.scanned & (1 << (host & 31))) === 0 || scans === null) return NONE;
     for (let index = 0; index < scans.length; index += 2)
@@ -50,22 +51,25 @@ export function createFootholds(network: BatchNetwork, { changeRate }: Ledger) {
   const startsInside = rules.scenario.red.startInside;
   const processStep = rules.scenario.hosts.processNumberStep;
 
-  const firstOn = new Array<Foothold | null>(hostCount).fill(null);
-  const isHeld = new Uint8Array(hostCount);
-  const isRooted = new Uint8Array(hostCount);
+  const firstOn: By<HostId, Foothold | null> = new Array(hostCount).fill(null);
+  const isHeld: By<HostId> = new Uint8Array(hostCount);
+  const isRooted: By<HostId> = new Uint8Array(hostCount);
   /** The highest process number of any decoy on each host. */
-  const decoyProcess = new Int32Array(hostCount);
+  const decoyProcess: By<HostId> = new Int32Array(hostCount);
   /** The process numbers that exploit alerts have named on each host. */
-  const suspects = new Array<number[] | null>(hostCount).fill(null);
+  const suspects: By<HostId, number[] | null> = new Array(hostCount).fill(null);
   /** Each attacker's footholds by id, with no null at the end: the length is the next id. */
-  const byId = Array.from({ length: size * attackerCount }, (): (Foothold | null)[] => []);
-  const countOf = new Int32Array(size * attackerCount);
+  const byId: By<AttackerId, (Foothold | null)[]> = Array.from(
+    { length: size * attackerCount },
+    () => [],
+  );
+  const countOf: By<AttackerId> = new Int32Array(size * attackerCount);
   /** Footholds that began or ended in this tick. */
   const changed: Foothold[] = [];
   /** Footholds won in this tick in another attacker's zones. */
   const handovers: Foothold[] = [];
 
-  function changeCount(zone: number, change: number): void {
+  function changeCount(zone: ZoneId, change: number): void {
     const attacker = attackerOf[zone];
     const wasActive = countOf[attacker] > 0;
     countOf[attacker] += change;
@@ -74,7 +78,7 @@ export function createFootholds(network: BatchNetwork, { changeRate }: Ledger) {
     }
   }
 
-  function mark(marks: Uint8Array, figure: Figure, host: number, value: 0 | 1): void {
+  function mark(marks: By<HostId>, figure: Figure, host: HostId, value: 0 | 1): void {
     const zone = zoneOf(host);
     if (defenderOf[zone] !== NONE) changeRate(slotOf[zone], figure, value - marks[host]);
     marks[host] = value;
@@ -97,14 +101,14 @@ export function createFootholds(network: BatchNetwork, { changeRate }: Ledger) {
   }
 
   /** A number a little above the highest in use on the host. */
-  function newProcess(host: number, random: Random): number {
+  function newProcess(host: HostId, random: Random): number {
     let highest = decoyProcess[host];
     for (let on = firstOn[host]; on !== null; on = on.next) highest = Math.max(highest, on.process);
     for (const won of handovers) if (won.host === host) highest = Math.max(highest, won.process);
     return highest + random.between(processStep.min, processStep.max);
   }
 
-  function allOn(host: number): Foothold[] {
+  function allOn(host: HostId): Foothold[] {
     const footholds = [];
     for (let on = firstOn[host]; on !== null; on = on.next) footholds.push(on);
     return footholds;
@@ -121,23 +125,27 @@ export function createFootholds(network: BatchNetwork, { changeRate }: Ledger) {
     newProcess,
     allOn,
 
-    reset(slot: number): void {
+    reset(slot: Slot): void {
       for (let host = firstHost(slot); host < firstHost(slot + 1); host++) {
         firstOn[host] = suspects[host] = null;
         isHeld[host] = isRooted[host] = decoyProcess[host] = 0;
       }
-      for (let attacker = slot * attackerCount; attacker < (slot + 1) * attackerCount; attacker++) {
+      for (
+        let attacker: AttackerId = slot * attackerCount;
+        attacker < (slot + 1) * attackerCount;
+        attacker++
+      ) {
         while (byId[attacker].length > 0) byId[attacker].pop();
         countOf[attacker] = 0;
       }
     },
 
-    withId(attacker: number, id: number): Foothold | null {
+    withId(attacker: AttackerId, id: number): Foothold | null {
       const footholds = byId[attacker];
       return id < footholds.length ? footholds[id] : null;
     },
 
-    anyIn(slot: number): boolean {
+    anyIn(slot: Slot): boolean {
       for (let index = 0; index < attackerCount; index++) {
         if (countOf[slot * attackerCount + index] > 0) return true;
       }
@@ -145,7 +153,7 @@ export function createFootholds(network: BatchNetwork, { changeRate }: Ledger) {
     },
 
     /** A new anchor, with no alert and no file. */
-    plantAnchor(host: number, random: Random): void {
+    plantAnchor(host: HostId, random: Random): void {
       add(new Foothold(host, newProcess(host, random), true));
     },
 
@@ -163,7 +171,7 @@ export function createFootholds(network: BatchNetwork, { changeRate }: Ledger) {
 
     isSuspect: ({ host, process }: Foothold) => suspects[host]?.includes(process) === true,
 
-    endWhere(host: number, ends: (foothold: Foothold) => boolean): void {
+    endWhere(host: HostId, ends: (foothold: Foothold) => boolean): void {
       let previous: Foothold | null = null;
       for (let on = firstOn[host]; on !== null; on = on.next) {
         if (!ends(on)) {
@@ -182,7 +190,7 @@ export function createFootholds(network: BatchNetwork, { changeRate }: Ledger) {
     },
 
     /** If the attacker has no foothold with id 0, gives that id to a random one, and returns it. */
-    fillIdZero(attacker: number, random: Random): Foothold | null {
+    fillIdZero(attacker: AttackerId, random: Random): Foothold | null {
       const footholds = byId[attacker];
       if (footholds[0] !== null) return null;
       const heir = random.pick(footholds.filter((foothold) => foothold !== null));

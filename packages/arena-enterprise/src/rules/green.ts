@@ -1,6 +1,7 @@
 import { Geometric, type Random, WeightTable } from "@redoubt/sim-core";
 import { NONE } from "../scenario/compile.ts";
 import type { Scenario } from "../scenario/schema.ts";
+import type { By, HostId, Slot, ZoneId } from "./ids.ts";
 import { Figure } from "./ledger.ts";
 import { Signal } from "./signals.ts";
 import type { World } from "./world.ts";
@@ -63,29 +64,29 @@ export function createGreen({
   const { rareTurns, routineRuns, routineWork, routineAccess } = turnOdds(rules.scenario);
 
   /** Nothing that blue does touches the first, so every defender meets the same rare turns. */
-  const rareStreams: Random[] = [];
-  const routineStreams: Random[] = [];
+  const rareStreams: By<Slot, Random> = [];
+  const routineStreams: By<Slot, Random> = [];
   /** For each slot, a row of its users. */
-  const users = new Int32Array(hostCount);
-  const usersIn = new Int32Array(size);
+  const users: By<number, HostId> = new Int32Array(hostCount);
+  const usersIn: By<Slot> = new Int32Array(size);
   /** Counted from the first user's turn in this tick. */
-  const nextRareTurn = new Int32Array(size);
-  const lastRareTick = new Int32Array(hostCount);
+  const nextRareTurn: By<Slot> = new Int32Array(size);
+  const lastRareTick: By<HostId> = new Int32Array(hostCount);
   /** For each slot, a row of the users for whom a routine turn can have an effect. */
-  const exposed = new Int32Array(hostCount);
-  const exposedIn = new Int32Array(size);
-  const exposedPlace = new Int32Array(hostCount);
-  /** By zone: whether a block stands between it and a partner, and how many servers it accesses. */
-  const isCutOff = new Uint8Array(zoneCount);
-  const reachableServers = new Int32Array(zoneCount);
+  const exposed: By<number, HostId> = new Int32Array(hostCount);
+  const exposedIn: By<Slot> = new Int32Array(size);
+  const exposedPlace: By<HostId> = new Int32Array(hostCount);
+  /** Whether a block stands between a zone and a partner, and how many servers it accesses. */
+  const isCutOff: By<ZoneId> = new Uint8Array(zoneCount);
+  const reachableServers: By<ZoneId> = new Int32Array(zoneCount);
 
-  const isSevered = (zone: number, other: number) =>
+  const isSevered = (zone: ZoneId, other: ZoneId) =>
     (blocks[blockCell(zone, other)] | blocks[blockCell(other, zone)]) === 1;
 
-  const routineTurnsInARow = (slot: number) =>
+  const routineTurnsInARow = (slot: Slot) =>
     routineRuns.draw(rareStreams[slot], rules.ticks * usersIn[slot]);
 
-  function takeRareTurn(slot: number, user: number): void {
+  function takeRareTurn(slot: Slot, user: HostId): void {
     lastRareTick[user] = tick[slot];
     const turn: Rare = rareTurns.draw(0, rareStreams[slot]);
     if (turn === Rare.AccessWithAlert) access(user, rareStreams[slot], true);
@@ -97,7 +98,7 @@ export function createGreen({
     }
   }
 
-  function takeRoutineTurns(slot: number): void {
+  function takeRoutineTurns(slot: Slot): void {
     const random = routineStreams[slot];
     const first = firstHost(slot);
     for (let place = first; place < first + exposedIn[slot]; place++) {
@@ -110,12 +111,12 @@ export function createGreen({
     }
   }
 
-  function failWork(user: number): void {
+  function failWork(user: HostId): void {
     pay(zonePhases[zoneOf(user)].work, Figure.Work, user);
   }
 
   /** Only blocks can make it fail: the state of the server's services plays no part. */
-  function access(user: number, random: Random, raisesFalseAlert: boolean): void {
+  function access(user: HostId, random: Random, raisesFalseAlert: boolean): void {
     const zone = zoneOf(user);
     if (reachableServers[zone] === 0) return;
     const { partners, access: penalty } = zonePhases[zone];
@@ -130,14 +131,14 @@ export function createGreen({
     if (fails || raisesFalseAlert) raise(firstServer(serverZone) + server, Signal.NetworkAlert);
   }
 
-  function phish(slot: number, user: number): void {
+  function phish(slot: Slot, user: HostId): void {
     if (footholds.isHeld[user] === 0 && footholds.anyIn(slot)) {
       footholds.plantAnchor(user, redStreams[attackerOf[zoneOf(user)]]);
     }
   }
 
   /** Call when a host's services have changed. */
-  function noticeHost(host: number): void {
+  function noticeHost(host: HostId): void {
     if (isServer(host)) return;
     const zone = zoneOf(host);
     const isExposed = isCutOff[zone] === 1 || (failureOdds[host] > 0 && zonePhases[zone].work > 0);
@@ -155,11 +156,11 @@ export function createGreen({
   }
 
   /** Call when a zone's phase, or a block to or from it, has changed. */
-  function noticeZone(zone: number): void {
+  function noticeZone(zone: ZoneId): void {
     isCutOff[zone] = 0;
     reachableServers[zone] = serverCount[zone];
     for (const index of zonePhases[zone].partners) {
-      const partner = firstZone(slotOf[zone]) + index;
+      const partner: ZoneId = firstZone(slotOf[zone]) + index;
       if (isSevered(zone, partner)) isCutOff[zone] = 1;
       reachableServers[zone] += serverCount[partner];
     }
@@ -170,7 +171,7 @@ export function createGreen({
     noticeHost,
     noticeZone,
 
-    reset(slot: number, rare: Random, routine: Random): void {
+    reset(slot: Slot, rare: Random, routine: Random): void {
       rareStreams[slot] = rare;
       routineStreams[slot] = routine;
       usersIn[slot] = exposedIn[slot] = 0;
@@ -184,7 +185,7 @@ export function createGreen({
     },
 
     act(): void {
-      for (let slot = 0; slot < size; slot++) {
+      for (let slot: Slot = 0; slot < size; slot++) {
         if (live[slot] === 0) continue;
         let turn = nextRareTurn[slot];
         for (; turn < usersIn[slot]; turn += 1 + routineTurnsInARow(slot)) {

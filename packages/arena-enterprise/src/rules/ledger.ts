@@ -1,4 +1,5 @@
 import { NONE, type Rules } from "../scenario/compile.ts";
+import type { DefenderId, HostId, Slot, TypedBy } from "./ids.ts";
 import type { BatchNetwork } from "./network.ts";
 
 /** The figures that every scenario has. Its phases and zones follow them. */
@@ -38,7 +39,7 @@ export function describeFigures({ scenario, zones }: Rules) {
   };
 }
 
-type PaymentListener = (amount: number, cause: Figure, host: number) => void;
+type PaymentListener = (amount: number, cause: Figure, host: HostId) => void;
 
 /** Each episode's accounts: what blue paid and why, and how often things happened. */
 export function createLedger({
@@ -57,17 +58,19 @@ export function createLedger({
   const figures = new Float64Array(size * width);
   /** For the figures that are summed over ticks: how much each tick now adds. */
   const perTick = new Int32Array(size * width);
-  const rewards = new Float64Array(size);
-  const ownRewards = new Float64Array(size * rules.defenderCount);
+  const rewards: TypedBy<Slot, Float64Array> = new Float64Array(size);
+  const ownRewards: TypedBy<DefenderId, Float64Array> = new Float64Array(
+    size * rules.defenderCount,
+  );
   let hasPaid = false;
   let onPayment: PaymentListener | null = null;
 
   return {
-    /** The last tick's, by slot and by defender. */
+    /** The last tick's. */
     rewards,
     ownRewards,
 
-    reset(slot: number): void {
+    reset(slot: Slot): void {
       figures.fill(0, slot * width, (slot + 1) * width);
       perTick.fill(0, slot * width, (slot + 1) * width);
       rewards[slot] = 0;
@@ -86,7 +89,7 @@ export function createLedger({
       onPayment = listener;
     },
 
-    pay(amount: number, cause: Figure, host: number): void {
+    pay(amount: number, cause: Figure, host: HostId): void {
       onPayment?.(amount, cause, host);
       const zone = zoneOf(host);
       const slot = slotOf[zone];
@@ -100,17 +103,17 @@ export function createLedger({
       figures[row + firstZone + zoneIndex(zone)] -= amount;
     },
 
-    count(slot: number, figure: Figure): void {
+    count(slot: Slot, figure: Figure): void {
       figures[slot * width + figure]++;
     },
 
     /** From this tick on, every tick adds `change` more to the figure. `read` does the adding. */
-    changeRate(slot: number, figure: Figure, change: number): void {
+    changeRate(slot: Slot, figure: Figure, change: number): void {
       perTick[slot * width + figure] += change;
       figures[slot * width + figure] -= change * tick[slot];
     },
 
-    read(slot: number, into: Float64Array): void {
+    read(slot: Slot, into: Float64Array): void {
       for (let figure = 0, cell = slot * width; figure < width; figure++, cell++) {
         into[figure] = figures[cell] + perTick[cell] * tick[slot];
       }

@@ -1,10 +1,11 @@
 import type { Random } from "@redoubt/sim-core";
 import { NONE, type Rules } from "../scenario/compile.ts";
+import type { AttackerId, By, DefenderId, HostId, Slot, TypedBy, ZoneId } from "./ids.ts";
 
 /**
  * The zones and hosts of every episode in a batch. Like every other part of the simulator, it is a
  * closure over arrays that span the batch: they stay in the processor's cache, and V8 compiles their
- * addresses into the code. A zone or a host is a number that indexes them.
+ * addresses into the code. The ids of `ids.ts` index them.
  */
 export function createNetwork(rules: Rules, size: number) {
   const { slots: zoneSize, serverSlots: maxServers, optionalServices } = rules;
@@ -19,17 +20,17 @@ export function createNetwork(rules: Rules, size: number) {
       const player = rules.zones[zone % zonesPerEpisode][role];
       return player === NONE ? NONE : slot * perEpisode + player;
     });
-  const serverCount = new Int32Array(zoneCount);
-  const userCount = new Int32Array(zoneCount);
+  const serverCount: By<ZoneId> = new Int32Array(zoneCount);
+  const userCount: By<ZoneId> = new Int32Array(zoneCount);
   /** For each zone, a row with 1 for each zone of its episode that it blocks. */
   const blocks = new Uint8Array(zoneCount * zonesPerEpisode);
-  const isPresent = new Uint8Array(hostCount);
+  const isPresent: TypedBy<HostId, Uint8Array> = new Uint8Array(hostCount);
   /** The real services of each host. */
-  const installed = new Int32Array(hostCount);
+  const installed: By<HostId> = new Int32Array(hostCount);
 
-  const firstZone = (slot: number) => slot * zonesPerEpisode;
-  const zoneIndex = (zone: number) => zone % zonesPerEpisode;
-  const blockCell = (zone: number, other: number) => zone * zonesPerEpisode + zoneIndex(other);
+  const firstZone = (slot: Slot): ZoneId => slot * zonesPerEpisode;
+  const zoneIndex = (zone: ZoneId) => zone % zonesPerEpisode;
+  const blockCell = (zone: ZoneId, other: ZoneId) => zone * zonesPerEpisode + zoneIndex(other);
 
   /** A random subset of the optional services, of a random size. */
   function drawServices(random: Random): number {
@@ -44,9 +45,9 @@ export function createNetwork(rules: Rules, size: number) {
     return services;
   }
 
-  function reset(slot: number, random: Random): void {
+  function reset(slot: Slot, random: Random): void {
     for (const { index, servers, users, services } of rules.zones) {
-      const zone = firstZone(slot) + index;
+      const zone: ZoneId = firstZone(slot) + index;
       serverCount[zone] = random.between(servers.min, servers.max);
       userCount[zone] = random.between(users.min, users.max);
       for (let position = 0; position < zoneSize; position++) {
@@ -68,33 +69,31 @@ export function createNetwork(rules: Rules, size: number) {
     hostsPerEpisode,
     zoneCount,
     hostCount,
-    /** By zone. */
-    slotOf,
-    defenderOf: playerOf("defender", rules.defenderCount),
-    attackerOf: playerOf("attacker", rules.attackerCount),
+    slotOf: slotOf as By<ZoneId, Slot>,
+    defenderOf: playerOf("defender", rules.defenderCount) as By<ZoneId, DefenderId>,
+    attackerOf: playerOf("attacker", rules.attackerCount) as By<ZoneId, AttackerId>,
     serverCount,
     userCount,
     blocks,
-    /** By host. */
     isPresent,
     installed,
-    /** By slot: the tick being played, or between ticks the next one; and its latest phase. */
-    tick: new Int32Array(size),
-    phase: new Int32Array(size),
-    live: new Uint8Array(size),
+    /** The tick being played, or between ticks the next one; and its latest phase. */
+    tick: new Int32Array(size) as TypedBy<Slot>,
+    phase: new Int32Array(size) as TypedBy<Slot>,
+    live: new Uint8Array(size) as TypedBy<Slot, Uint8Array>,
 
     firstZone,
     zoneIndex,
     blockCell,
     reset,
-    zoneOf: (host: number) => (host / zoneSize) | 0,
-    isServer: (host: number) => host % zoneSize < maxServers,
-    firstHost: (slot: number) => slot * hostsPerEpisode,
-    firstServer: (zone: number) => zone * zoneSize,
-    firstUser: (zone: number) => zone * zoneSize + maxServers,
-    hostCountOf: (zone: number) => serverCount[zone] + userCount[zone],
+    zoneOf: (host: HostId): ZoneId => (host / zoneSize) | 0,
+    isServer: (host: HostId) => host % zoneSize < maxServers,
+    firstHost: (slot: Slot): HostId => slot * hostsPerEpisode,
+    firstServer: (zone: ZoneId): HostId => zone * zoneSize,
+    firstUser: (zone: ZoneId): HostId => zone * zoneSize + maxServers,
+    hostCountOf: (zone: ZoneId) => serverCount[zone] + userCount[zone],
     /** A zone's `index`-th present host, servers first. */
-    hostAt: (zone: number, index: number) =>
+    hostAt: (zone: ZoneId, index: number): HostId =>
       zone * zoneSize +
       (index < serverCount[zone] ? index : index - serverCount[zone] + maxServers),
   };

@@ -3,6 +3,7 @@ import type { Exploit } from "../scenario/compile.ts";
 import { RedAction } from "./actions.ts";
 import { Foothold } from "./footholds.ts";
 import type { Green } from "./green.ts";
+import type { AttackerId, HostId } from "./ids.ts";
 import { Signal } from "./signals.ts";
 import type { World } from "./world.ts";
 
@@ -18,21 +19,21 @@ export function createRedActions(
   const { running } = services;
   const { files, raise } = sensors;
 
-  const owns = (attacker: number, host: number) => attackerOf[zoneOf(host)] === attacker;
+  const owns = (attacker: AttackerId, host: HostId) => attackerOf[zoneOf(host)] === attacker;
   const isAnchor = (acting: Foothold | null): acting is Foothold => acting?.isAnchor === true;
-  const reaches = (anchor: Foothold, target: number) =>
+  const reaches = (anchor: Foothold, target: HostId) =>
     blocks[blockCell(zoneOf(target), zoneOf(anchor.host))] === 0;
 
   /** A defender can tell where the traffic came from only if that is one of its own hosts too. */
-  function networkAlert(host: number, source: number, detail: Signal): void {
+  function networkAlert(host: HostId, source: HostId, detail: Signal): void {
     raise(host, Signal.NetworkAlert | detail);
     if (defenderOf[zoneOf(source)] === defenderOf[zoneOf(host)]) raise(source, Signal.AlertSource);
   }
 
   function scan(
-    attacker: number,
+    attacker: AttackerId,
     acting: Foothold | null,
-    target: number,
+    target: HostId,
     isAggressive: boolean,
   ): boolean {
     if (!isAnchor(acting) || !reaches(acting, target)) return false;
@@ -44,7 +45,7 @@ export function createRedActions(
     return true;
   }
 
-  function exploit(attacker: number, acting: Foothold | null, target: number): boolean {
+  function exploit(attacker: AttackerId, acting: Foothold | null, target: HostId): boolean {
     if (!isAnchor(acting)) return false;
     const recorded = acting.recorded(target);
     if (recorded === 0 || !reaches(acting, target)) return false;
@@ -73,7 +74,7 @@ export function createRedActions(
     return null;
   }
 
-  function breakIn(attacker: number, chosen: Exploit, source: number, target: number): void {
+  function breakIn(attacker: AttackerId, chosen: Exploit, source: HostId, target: HostId): void {
     const random = redStreams[attacker];
     const foothold = new Foothold(target, footholds.newProcess(target, random), false);
     if (owns(attacker, target)) footholds.add(foothold);
@@ -87,7 +88,7 @@ export function createRedActions(
     if (random.chance(chosen.sourceAlertOdds)) networkAlert(source, source, Signal.SshAlert);
   }
 
-  function escalate(attacker: number, acting: Foothold | null, target: number): boolean {
+  function escalate(attacker: AttackerId, acting: Foothold | null, target: HostId): boolean {
     if (!owns(attacker, target) || isHeld[target] === 0) return false;
     if (isRooted[target] === 1) return true;
     if (!isAnchor(acting)) return false;
@@ -96,7 +97,7 @@ export function createRedActions(
     return true;
   }
 
-  function impact(attacker: number, acting: Foothold | null, target: number): boolean {
+  function impact(attacker: AttackerId, acting: Foothold | null, target: HostId): boolean {
     if ((running[target] & impactedService) === 0 || acting === null) return false;
     if (!owns(attacker, target) || isRooted[target] === 0) return false;
     services.stop(target, impactedService);
@@ -104,14 +105,14 @@ export function createRedActions(
     return true;
   }
 
-  function degrade(attacker: number, target: number): boolean {
+  function degrade(attacker: AttackerId, target: HostId): boolean {
     if (!owns(attacker, target) || isRooted[target] === 0) return false;
     services.degrade(target, degradePoints);
     green.noticeHost(target);
     return true;
   }
 
-  function withdraw(attacker: number, acting: Foothold | null, target: number): boolean {
+  function withdraw(attacker: AttackerId, acting: Foothold | null, target: HostId): boolean {
     if (acting === null || !owns(attacker, target) || isHeld[target] === 0) return false;
     footholds.endWhere(target, (foothold) => foothold.id !== 0 || foothold === acting);
     return true;
@@ -119,10 +120,10 @@ export function createRedActions(
 
   /** `acting` is the foothold that has the acting id now. Returns whether the action succeeded. */
   return function carryOut(
-    attacker: number,
+    attacker: AttackerId,
     action: RedAction,
     acting: Foothold | null,
-    target: number,
+    target: HostId,
   ): boolean {
     switch (action) {
       case RedAction.Discover:

@@ -3,6 +3,7 @@ import type { BatchedPlayer } from "../strategies/batched.ts";
 import { RedAction } from "./actions.ts";
 import type { Foothold } from "./footholds.ts";
 import type { Green } from "./green.ts";
+import type { AttackerId, By, HostId, Slot, TypedBy, ZoneId } from "./ids.ts";
 import { IndexList } from "./index-list.ts";
 import { Figure } from "./ledger.ts";
 import { createRedActions } from "./red-actions.ts";
@@ -24,26 +25,26 @@ export function createRed(world: World, green: Green, player: BatchedPlayer) {
   const carryOut = createRedActions(world, green);
 
   // The action under way.
-  const actions = new Uint8Array(attackers);
-  const targets = new Int32Array(attackers);
-  const actingIds = new Int32Array(attackers);
-  const ticksLeft = new Int32Array(attackers).fill(RETIRED);
-  const succeeded = new Uint8Array(attackers);
+  const actions: By<AttackerId, RedAction> = new Uint8Array(attackers);
+  const targets: By<AttackerId, HostId> = new Int32Array(attackers);
+  const actingIds: By<AttackerId> = new Int32Array(attackers);
+  const ticksLeft: TypedBy<AttackerId> = new Int32Array(attackers).fill(RETIRED);
+  const succeeded: By<AttackerId> = new Uint8Array(attackers);
 
   const listEach = () => Array.from({ length: attackers }, (): number[] => []);
   /** Every id that was ever an anchor's at the end of a tick. None is forgotten. */
-  const rememberedIds = listEach();
-  const knownZones = listEach();
+  const rememberedIds: By<AttackerId, number[]> = listEach();
+  const knownZones: By<AttackerId, ZoneId[]> = listEach();
   /** Hosts lost while the attacker had no foothold from which to notice. */
-  const unnoticed = listEach();
+  const unnoticed: By<AttackerId, HostId[]> = listEach();
 
-  const idle = new IndexList(attackers);
-  const due = new IndexList(attackers);
-  const notDropped = new IndexList(attackers);
-  const impacting = new IndexList(attackers);
+  const idle = new IndexList<AttackerId>(attackers);
+  const due = new IndexList<AttackerId>(attackers);
+  const notDropped = new IndexList<AttackerId>(attackers);
+  const impacting = new IndexList<AttackerId>(attackers);
 
   /** Through a random remembered id, which may be dead or a plain foothold's by now. */
-  function start(attacker: number): void {
+  function start(attacker: AttackerId): void {
     const random = redStreams[attacker];
     const action = player.choose(attacker, targets);
     if (action === RedAction.Discover)
@@ -54,10 +55,10 @@ export function createRed(world: World, green: Green, player: BatchedPlayer) {
   }
 
   function reportSuccess(
-    attacker: number,
+    attacker: AttackerId,
     action: RedAction,
     acting: Foothold | null,
-    target: number,
+    target: HostId,
   ): void {
     player.succeeded(attacker, action, target);
     const zone = zoneOf(target);
@@ -66,18 +67,18 @@ export function createRed(world: World, green: Green, player: BatchedPlayer) {
         player.learned(attacker, hostAt(zone, index), "discover");
     } else if (action === RedAction.Escalate && acting !== null && target === firstServer(zone)) {
       for (const index of rules.zones[zoneIndex(zone)].knows) {
-        const known = firstZone(slotOf[zone]) + index;
+        const known: ZoneId = firstZone(slotOf[zone]) + index;
         if (serverCount[known] > 0) player.learned(attacker, firstServer(known), "escalate");
       }
     }
   }
 
-  function remember(attacker: number, { id, isAnchor, host }: Foothold): void {
+  function remember(attacker: AttackerId, { id, isAnchor, host }: Foothold): void {
     if (isAnchor && !rememberedIds[attacker].includes(id)) rememberedIds[attacker].push(id);
     if (!knownZones[attacker].includes(zoneOf(host))) knownZones[attacker].push(zoneOf(host));
   }
 
-  function notice(attacker: number, host: number): void {
+  function notice(attacker: AttackerId, host: HostId): void {
     if (isHeld[host] === 1) player.learned(attacker, host, "foothold");
     else player.lost(attacker, host);
   }
@@ -95,7 +96,7 @@ export function createRed(world: World, green: Green, player: BatchedPlayer) {
       if (heir !== null) remember(attacker, heir);
       if (foothold.id >= 0) remember(attacker, foothold);
       notice(attacker, foothold.host);
-      while (unnoticed[attacker].length > 0) notice(attacker, unnoticed[attacker].pop() as number);
+      while (unnoticed[attacker].length > 0) notice(attacker, unnoticed[attacker].pop() as HostId);
     }
   }
 
@@ -103,22 +104,22 @@ export function createRed(world: World, green: Green, player: BatchedPlayer) {
     settle,
 
     /** What fell due in the last tick, but for Sleep. */
-    movesOf(slot: number) {
+    movesOf(slot: Slot) {
       const listed = ({ items, length }: IndexList) => [...items.subarray(0, length)];
       return listed(due)
         .filter((attacker) => Math.floor(attacker / attackerCount) === slot)
         .filter((attacker) => actions[attacker] !== RedAction.Sleep)
         .map((attacker) => ({
           attacker: attacker % attackerCount,
-          action: actions[attacker] as RedAction,
+          action: actions[attacker],
           target: targets[attacker],
           hasSucceeded: succeeded[attacker] === 1 && listed(notDropped).includes(attacker),
         }));
     },
 
-    reset(slot: number, index: number, random: Random): void {
-      const attacker = slot * attackerCount + index;
-      const zone = firstZone(slot) + random.pick(rules.attackerZones[index]);
+    reset(slot: Slot, index: number, random: Random): void {
+      const attacker: AttackerId = slot * attackerCount + index;
+      const zone: ZoneId = firstZone(slot) + random.pick(rules.attackerZones[index]);
       const startHost = hostAt(zone, random.below(hostCountOf(zone)));
       redStreams[attacker] = random;
       ticksLeft[attacker] = 0;
@@ -129,14 +130,14 @@ export function createRed(world: World, green: Green, player: BatchedPlayer) {
       if (rules.scenario.red.startInside.includes(index)) footholds.plantAnchor(startHost, random);
     },
 
-    retire(slot: number): void {
+    retire(slot: Slot): void {
       ticksLeft.fill(RETIRED, slot * attackerCount, (slot + 1) * attackerCount);
     },
 
     /** An attacker without footholds chooses nothing. */
     startActions(): void {
       idle.length = 0;
-      for (let attacker = 0; attacker < attackers; attacker++) {
+      for (let attacker: AttackerId = 0; attacker < attackers; attacker++) {
         idle.pushIf(attacker, (ticksLeft[attacker] | +(countOf[attacker] === 0)) === 0);
       }
       for (let index = 0; index < idle.length; index++) start(idle.items[index]);
@@ -145,14 +146,14 @@ export function createRed(world: World, green: Green, player: BatchedPlayer) {
     /** Every action runs down, and one that falls due is dropped if no foothold has its acting id. */
     findDueActions(): void {
       due.length = notDropped.length = impacting.length = 0;
-      for (let attacker = 0; attacker < attackers; attacker++) {
+      for (let attacker: AttackerId = 0; attacker < attackers; attacker++) {
         const left = ticksLeft[attacker];
         ticksLeft[attacker] = left - +(left > 0);
         due.pushIf(attacker, left === 1);
       }
       for (let index = 0; index < due.length; index++) {
         const attacker = due.items[index];
-        const action: RedAction = actions[attacker];
+        const action = actions[attacker];
         if (action === RedAction.Sleep) continue;
         ledger.count((attacker / attackerCount) | 0, Figure.RedActions + action);
         impacting.pushIf(attacker, action === RedAction.Impact);
@@ -163,7 +164,7 @@ export function createRed(world: World, green: Green, player: BatchedPlayer) {
     act(): void {
       for (let index = 0; index < notDropped.length; index++) {
         const attacker = notDropped.items[index];
-        const action: RedAction = actions[attacker];
+        const action = actions[attacker];
         const acting = withId(attacker, actingIds[attacker]);
         const target = targets[attacker];
         succeeded[attacker] = +carryOut(attacker, action, acting, target);

@@ -1,4 +1,5 @@
 import { NONE } from "../scenario/compile.ts";
+import type { By, HostId, Slot, TypedBy } from "./ids.ts";
 import { IndexList } from "./index-list.ts";
 import { Figure, type Ledger } from "./ledger.ts";
 import type { BatchNetwork } from "./network.ts";
@@ -7,17 +8,17 @@ import { Signal } from "./signals.ts";
 /** The alerts and findings of this tick, and the files that are there to be found. */
 export function createSensors(network: BatchNetwork, { count }: Ledger) {
   const { hostCount, slotOf, defenderOf, zoneOf, firstHost } = network;
-  /** `Signal` bits, by host. */
-  const files = new Uint8Array(hostCount);
-  const signals = new Uint16Array(hostCount);
-  const signalled = new IndexList(hostCount);
+  /** `Signal` bits. */
+  const files: TypedBy<HostId, Uint8Array> = new Uint8Array(hostCount);
+  const signals: By<HostId> = new Uint16Array(hostCount);
+  const signalled = new IndexList<HostId>(hostCount);
 
   return {
     files,
     signals,
     signalled,
 
-    reset(slot: number): void {
+    reset(slot: Slot): void {
       files.fill(0, firstHost(slot), firstHost(slot + 1));
     },
 
@@ -27,7 +28,7 @@ export function createSensors(network: BatchNetwork, { count }: Ledger) {
     },
 
     /** Shows `Signal` bits to the host's defender, for this tick. */
-    raise(host: number, raised: number): void {
+    raise(host: HostId, raised: number): void {
       const zone = zoneOf(host);
       if (defenderOf[zone] === NONE) return;
       const fresh = raised & ~signals[host];

@@ -1,3 +1,4 @@
+import type { By, HostId, Slot } from "./ids.ts";
 import type { BatchNetwork } from "./network.ts";
 import { bitIndex } from "./signals.ts";
 
@@ -11,14 +12,14 @@ export function createServices({
 }: BatchNetwork) {
   const { serviceCount } = rules;
   /** The services that run now, decoys included. */
-  const running = new Int32Array(hostCount);
+  const running: By<HostId> = new Int32Array(hostCount);
   /** For each host, a row with the points of reliability that each service has lost. */
   const wear = new Uint8Array(hostCount * serviceCount);
   /** The odds that local work fails. */
-  const failureOdds = new Float64Array(hostCount);
+  const failureOdds: By<HostId> = new Float64Array(hostCount);
 
   /** Work picks a random running service, so it fails with the mean of their odds. */
-  function assess(host: number): void {
+  function assess(host: HostId): void {
     let lost = 0;
     let count = 0;
     for (let left = running[host]; left !== 0; left &= left - 1) {
@@ -28,7 +29,7 @@ export function createServices({
     failureOdds[host] = count === 0 ? 1 : lost / (100 * count);
   }
 
-  function reinstall(host: number): void {
+  function reinstall(host: HostId): void {
     running[host] = installed[host];
     for (let service = 0; service < serviceCount; service++)
       wear[host * serviceCount + service] = 0;
@@ -40,23 +41,23 @@ export function createServices({
     failureOdds,
     reinstall,
 
-    reset(slot: number): void {
+    reset(slot: Slot): void {
       for (let index = 0; index < hostsPerEpisode; index++) reinstall(firstHost(slot) + index);
     },
 
     /** Runs a service at full reliability. */
-    start(host: number, service: number): void {
+    start(host: HostId, service: number): void {
       running[host] |= service;
       wear[host * serviceCount + bitIndex(service)] = 0;
       assess(host);
     },
 
-    stop(host: number, service: number): void {
+    stop(host: HostId, service: number): void {
       running[host] &= ~service;
       assess(host);
     },
 
-    degrade(host: number, points: number): void {
+    degrade(host: HostId, points: number): void {
       if (failureOdds[host] === 1) return;
       for (let left = running[host]; left !== 0; left &= left - 1) {
         const cell = host * serviceCount + bitIndex(left & -left);

@@ -1,6 +1,7 @@
 import type { Random } from "@redoubt/sim-core";
 import type { Rules, ZonePhase } from "../scenario/compile.ts";
 import { createFootholds } from "./footholds.ts";
+import type { AttackerId, By, ZoneId } from "./ids.ts";
 import { createLedger } from "./ledger.ts";
 import { createNetwork } from "./network.ts";
 import { createSensors } from "./sensors.ts";
@@ -21,10 +22,10 @@ export function createWorld(rules: Rules, size: number) {
     /** What each zone costs and whom it deals with now. */
     zonePhases: Array.from(
       { length: zoneCount },
-      (_, zone): ZonePhase => rules.zones[zone % zonesPerEpisode].phases[0],
-    ),
+      (_, zone) => rules.zones[zone % zonesPerEpisode].phases[0],
+    ) as By<ZoneId, ZonePhase>,
     /** Each attacker's own stream. */
-    redStreams: [] as Random[],
+    redStreams: [] as By<AttackerId, Random>,
   };
 }
 

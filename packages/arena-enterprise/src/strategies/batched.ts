@@ -1,16 +1,17 @@
 import { InputError } from "@redoubt/sim-core";
 import { RedAction } from "../rules/actions.ts";
+import type { AttackerId, By, HostId } from "../rules/ids.ts";
 import type { World } from "../rules/world.ts";
 import type { RedPlayer, RedStrategy, RedTarget, Source } from "./strategy.ts";
 
 /** A `RedPlayer` for every attacker of a batch at once, on the simulator's own numbers. */
 export interface BatchedPlayer {
-  reset(attacker: number, startHost: number): void;
-  succeeded(attacker: number, action: RedAction, target: number): void;
-  learned(attacker: number, host: number, how: Source): void;
-  lost(attacker: number, host: number): void;
+  reset(attacker: AttackerId, startHost: HostId): void;
+  succeeded(attacker: AttackerId, action: RedAction, target: HostId): void;
+  learned(attacker: AttackerId, host: HostId, how: Source): void;
+  lost(attacker: AttackerId, host: HostId): void;
   /** Returns the action, and writes its host to `targets[attacker]`. */
-  choose(attacker: number, targets: Int32Array): RedAction;
+  choose(attacker: AttackerId, targets: By<AttackerId, HostId>): RedAction;
 }
 
 /** A strategy that has no need of an object for each attacker. */
@@ -26,7 +27,7 @@ export function createBatchedPlayer(
   if ("createBatchedPlayer" in strategy) return strategy.createBatchedPlayer(world);
 
   const { rules, network, redStreams } = world;
-  const players: RedPlayer[] = [];
+  const players: By<AttackerId, RedPlayer> = [];
   const hosts = rules.zones.flatMap(({ index, name, attacker, hostNames }) => {
     const zone = { index, name, attacker };
     return hostNames.map(
@@ -38,7 +39,7 @@ export function createBatchedPlayer(
       }),
     );
   });
-  const describe = (host: number) => hosts[host % network.hostsPerEpisode];
+  const describe = (host: HostId) => hosts[host % network.hostsPerEpisode];
 
   return {
     reset(attacker, startHost) {
@@ -54,7 +55,7 @@ export function createBatchedPlayer(
     lost: (attacker, host) => players[attacker].lost?.(describe(host)),
     choose(attacker, targets) {
       const { action, target } = players[attacker].choose();
-      const host = network.firstHost((attacker / rules.attackerCount) | 0) + target?.id;
+      const host: HostId = network.firstHost((attacker / rules.attackerCount) | 0) + target?.id;
       if (
         typeof RedAction[action] !== "string" ||
         hosts[target?.id] === undefined ||

@@ -1,5 +1,6 @@
 import { checkBatchBytes, type Random, WeightTable } from "@redoubt/sim-core";
 import { RED_ACTION_NAMES, RedAction } from "../rules/actions.ts";
+import type { AttackerId, By, HostId, ZoneId } from "../rules/ids.ts";
 import type { World } from "../rules/world.ts";
 import { BELIEFS, type BeliefTable } from "../scenario/schema.ts";
 import type { BatchedPlayer, BatchedStrategy } from "./batched.ts";
@@ -60,21 +61,21 @@ function createBeliefMachine(
   // For each attacker, a row of beliefs by host, and a row of the hosts that it can pick.
   const beliefs = new Uint8Array(attackers * hostsPerEpisode);
   const candidates = new Uint16Array(attackers * hostsPerEpisode);
-  const candidateCount = new Int32Array(attackers);
+  const candidateCount: By<AttackerId> = new Int32Array(attackers);
   const kindCounts = new Uint16Array(attackers * KINDS);
-  const firstHostOf = new Int32Array(attackers);
-  const hasChosen = new Uint8Array(attackers);
+  const firstHostOf: By<AttackerId, HostId> = new Int32Array(attackers);
+  const hasChosen: By<AttackerId> = new Uint8Array(attackers);
 
-  const cellOf = (attacker: number, host: number) =>
+  const cellOf = (attacker: AttackerId, host: HostId) =>
     attacker * hostsPerEpisode + host - firstHostOf[attacker];
-  const beliefOf = (attacker: number, host: number) => beliefs[cellOf(attacker, host)];
+  const beliefOf = (attacker: AttackerId, host: HostId) => beliefs[cellOf(attacker, host)];
   const withStage = (belief: number, stage: Belief) => (belief & ~Belief.Stage) | stage;
   const advance = (belief: number, from: Belief, to: Belief) =>
     (belief & Belief.Stage) === from ? withStage(belief, to) : belief;
-  const named = (belief: number, host: number) =>
+  const named = (belief: number, host: HostId) =>
     isServer(host) ? belief | Belief.NamedServer : belief;
 
-  function believe(attacker: number, host: number, belief: number): void {
+  function believe(attacker: AttackerId, host: HostId, belief: number): void {
     const before = beliefOf(attacker, host);
     if (belief === before) return;
     beliefs[cellOf(attacker, host)] = belief;
@@ -89,7 +90,7 @@ function createBeliefMachine(
     else candidates[candidates.indexOf(index, row)] = candidates[row + --candidateCount[attacker]];
   }
 
-  function markDiscovered(attacker: number, zone: number): void {
+  function markDiscovered(attacker: AttackerId, zone: ZoneId): void {
     for (let index = 0; index < hostCountOf(zone); index++) {
       const host = hostAt(zone, index);
       const belief = beliefOf(attacker, host);
@@ -98,7 +99,7 @@ function createBeliefMachine(
   }
 
   /** How many candidates have the bits `wanted`, among the bits `mask`. */
-  function countWhere(attacker: number, mask: number, wanted: number): number {
+  function countWhere(attacker: AttackerId, mask: number, wanted: number): number {
     let count = 0;
     for (let kind = 0; kind < KINDS; kind++) {
       if ((kind & mask) === wanted) count += kindCounts[attacker * KINDS + kind];
@@ -107,7 +108,7 @@ function createBeliefMachine(
   }
 
   /** A belief among those present, by its weight, or evenly if all those weights are 0. */
-  function pickRow(attacker: number, rowWeights: readonly number[], random: Random): number {
+  function pickRow(attacker: AttackerId, rowWeights: readonly number[], random: Random): number {
     const counts = attacker * KINDS;
     const isPresent = (row: number) =>
       kindCounts[counts + row] + kindCounts[counts + row + Belief.NamedServer] > 0;
@@ -125,12 +126,12 @@ function createBeliefMachine(
     }
   }
 
-  function anyCandidate(attacker: number, random: Random): number {
+  function anyCandidate(attacker: AttackerId, random: Random): number {
     return candidates[attacker * hostsPerEpisode + random.below(candidateCount[attacker])];
   }
 
   /** Narrows the candidates down by belief, then to servers or the others, and picks among the rest. */
-  function favouredCandidate(attacker: number, random: Random): number {
+  function favouredCandidate(attacker: AttackerId, random: Random): number {
     let mask = weights ? Belief.TableRow : 0;
     let wanted = weights ? pickRow(attacker, weights, random) : 0;
     if (serverOdds !== undefined) {
