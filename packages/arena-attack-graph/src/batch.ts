@@ -74,17 +74,11 @@ class Episode implements SoloEpisode {
     this.observer.reset();
   }
 
-  step(actions: Int32Array, first: number): void {
+  step(actions: Int32Array, at: number): void {
     const { engine, recorder } = this;
     if (recorder === null)
-      engine.step(
-        actions[first],
-        actions[first + 1],
-        actions[first + 2],
-        actions[first + 3],
-        actions[first + 4],
-      );
-    else recorder.step(Array.from(actions.subarray(first, first + 5)) as Action);
+      engine.step(actions[at], actions[at + 1], actions[at + 2], actions[at + 3], actions[at + 4]);
+    else recorder.step(Array.from(actions.subarray(at, at + 5)) as Action);
     this.observer.update();
   }
 

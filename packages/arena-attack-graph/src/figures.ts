@@ -47,11 +47,9 @@ export function writeFigures(engine: Engine, into: Float64Array): void {
   }
 }
 
+type ReadNode = (engine: Engine, node: number) => number | boolean;
 /** Each field has a cell for each node, in the order of their names. */
-const STATE: Record<
-  string,
-  [high: number, read: (engine: Engine, node: number) => number | boolean]
-> = {
+const STATE: Record<string, [high: number, read: ReadNode]> = {
   privileges: [3, ({ machines }, node) => machines.privileges[node]],
   running: [1, ({ machines }, node) => machines.isRunning(node)],
   discovered: [1, ({ knowledge }, node) => knowledge.nodes.has(node)],

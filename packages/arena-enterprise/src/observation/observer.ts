@@ -88,10 +88,8 @@ export function createObserver(
       const zone: ZoneId = (cell / zonesPerEpisode) | 0;
       const first = cellMap.blocks[zoneIndex(zone)];
       if (first === NONE) continue;
-      show(
-        rowOf(slotOf[zone], agentOf[zoneIndex(zone)]) + first + (cell % zonesPerEpisode),
-        blocks[cell],
-      );
+      const row = rowOf(slotOf[zone], agentOf[zoneIndex(zone)]);
+      show(row + first + (cell % zonesPerEpisode), blocks[cell]);
     }
   }
 

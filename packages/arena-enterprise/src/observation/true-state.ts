@@ -40,12 +40,8 @@ export function writeState(
   into: Float32Array,
 ): void {
   const { network } = world;
-  const rows = {
-    tick: network.tick,
-    phase: network.phase,
-    busyTicks: blue.ticksLeft,
-    blocks: network.blocks,
-  };
+  const { tick, phase, blocks } = network;
+  const rows = { tick, phase, busyTicks: blue.ticksLeft, blocks };
   for (const [name, values] of Object.entries(rows)) {
     const { offset, length } = fields[name];
     into.set(values.subarray(slot * length, (slot + 1) * length), offset);

@@ -35,22 +35,14 @@ export function plainView(
   defender: number,
   zones: readonly ZonePlace[] = rules.zonesOf("defender", defender),
 ): View {
+  const signalPanel = (name: string, signal: Signal, zone: ZonePlace) =>
+    ({ name, shows: "signal", signal, zones: [zone] }) as const;
   const zonePanels = zones.flatMap((zone, place): Panel[] => [
     { name: `zone${place}.id`, shows: "zone", zone },
     { name: `zone${place}.blocks`, shows: "blocks", zone },
     { name: `zone${place}.policy`, shows: "policy", zone },
-    {
-      name: `zone${place}.processAlerts`,
-      shows: "signal",
-      signal: Signal.ProcessAlert,
-      zones: [zone],
-    },
-    {
-      name: `zone${place}.networkAlerts`,
-      shows: "signal",
-      signal: Signal.NetworkAlert,
-      zones: [zone],
-    },
+    signalPanel(`zone${place}.processAlerts`, Signal.ProcessAlert, zone),
+    signalPanel(`zone${place}.networkAlerts`, Signal.NetworkAlert, zone),
   ]);
   return {
     rules,

@@ -28,7 +28,7 @@ export function createBlue(
   const actions = actionLists.flat();
   const listStart = Int32Array.from(
     actionLists,
-    (_, defender) => actionLists.slice(0, defender).flat().length,
+    (_, end) => actionLists.slice(0, end).flat().length,
   );
   const kindOf = Uint8Array.from(actions, ({ kind, isPadding }) =>
     isPadding ? Blue.Sleep : BLUE_KINDS.indexOf(kind),

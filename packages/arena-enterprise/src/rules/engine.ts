@@ -24,6 +24,7 @@ export function createEngine(
   const { network, ledger, services, sensors, footholds, zonePhases } = world;
   const { tick, phase, live, firstZone } = network;
   const { attackerCount, defenderCount, ticks } = rules;
+  const streamCount = SHARED_STREAMS + attackerCount + defenderCount;
   const green = createGreen(world);
   const blue = createBlue(world, green, actionLists, chosen);
   const red = createRed(world, green, createBatchedPlayer(strategy, world));
@@ -62,12 +63,7 @@ export function createEngine(
 
     /** Starts that episode of the seed, in place of the slot's last one. */
     reset(slot: Slot, seed: Seed, episode: number): void {
-      const words = streamWords(
-        seed,
-        episode,
-        "enterprise",
-        SHARED_STREAMS + attackerCount + defenderCount,
-      );
+      const words = streamWords(seed, episode, "enterprise", streamCount);
       let streams = 0;
       const newStream = () => new Random(words, streams++);
 

@@ -48,6 +48,7 @@ export class Foothold {
 export function createFootholds(network: BatchNetwork, { changeRate }: Ledger) {
   const { rules, size, hostCount, slotOf, attackerOf, defenderOf, zoneOf, firstHost } = network;
   const { attackerCount } = rules;
+  const attackers = size * attackerCount;
   const startsInside = rules.scenario.red.startInside;
   const processStep = rules.scenario.hosts.processNumberStep;
 
@@ -59,11 +60,8 @@ export function createFootholds(network: BatchNetwork, { changeRate }: Ledger) {
   /** The process numbers that exploit alerts have named on each host. */
   const suspects: By<HostId, number[] | null> = new Array(hostCount).fill(null);
   /** Each attacker's footholds by id, with no null at the end: the length is the next id. */
-  const byId: By<AttackerId, (Foothold | null)[]> = Array.from(
-    { length: size * attackerCount },
-    () => [],
-  );
-  const countOf: By<AttackerId> = new Int32Array(size * attackerCount);
+  const byId: By<AttackerId, (Foothold | null)[]> = Array.from({ length: attackers }, () => []);
+  const countOf: By<AttackerId> = new Int32Array(attackers);
   /** Footholds that began or ended in this tick. */
   const changed: Foothold[] = [];
   /** Footholds won in this tick in another attacker's zones. */
@@ -130,11 +128,8 @@ export function createFootholds(network: BatchNetwork, { changeRate }: Ledger) {
         firstOn[host] = suspects[host] = null;
         isHeld[host] = isRooted[host] = decoyProcess[host] = 0;
       }
-      for (
-        let attacker: AttackerId = slot * attackerCount;
-        attacker < (slot + 1) * attackerCount;
-        attacker++
-      ) {
+      for (let index = 0; index < attackerCount; index++) {
+        const attacker: AttackerId = slot * attackerCount + index;
         while (byId[attacker].length > 0) byId[attacker].pop();
         countOf[attacker] = 0;
       }

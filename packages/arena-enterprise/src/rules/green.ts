@@ -15,12 +15,8 @@ enum Rare {
 }
 
 function turnOdds({ green }: Scenario) {
-  const {
-    falseNetworkAlertOdds: network,
-    falseProcessAlertOdds: alert,
-    phishingOdds: phishing,
-  } = green;
-  const weights = green.activityWeights;
+  const { falseNetworkAlertOdds: network, falseProcessAlertOdds: alert } = green;
+  const { phishingOdds: phishing, activityWeights: weights } = green;
   const total = weights.nothing + weights.access + weights.work;
   const access = weights.access / total;
   const work = weights.work / total;
@@ -45,16 +41,8 @@ function turnOdds({ green }: Scenario) {
  * straight to the next rare turn, and draw routine turns only for the users whose work can fail or
  * whose access can be blocked. The odds of every outcome are exactly those of playing every turn.
  */
-export function createGreen({
-  rules,
-  network,
-  ledger,
-  services,
-  sensors,
-  footholds,
-  zonePhases,
-  redStreams,
-}: World) {
+export function createGreen(world: World) {
+  const { rules, network, ledger, services, sensors, footholds, zonePhases, redStreams } = world;
   const { size, zonesPerEpisode, zoneCount, hostCount, live, tick, slotOf, attackerOf } = network;
   const { serverCount, userCount, blocks, blockCell } = network;
   const { zoneOf, isServer, firstZone, firstHost, firstServer, firstUser } = network;

@@ -42,16 +42,8 @@ export function describeFigures({ scenario, zones }: Rules) {
 type PaymentListener = (amount: number, cause: Figure, host: HostId) => void;
 
 /** Each episode's accounts: what blue paid and why, and how often things happened. */
-export function createLedger({
-  rules,
-  size,
-  slotOf,
-  defenderOf,
-  zoneIndex,
-  zoneOf,
-  tick,
-  phase,
-}: BatchNetwork) {
+export function createLedger(network: BatchNetwork) {
+  const { rules, size, slotOf, defenderOf, zoneIndex, zoneOf, tick, phase } = network;
   const width = describeFigures(rules).figures.length;
   const firstPhase = FIXED_FIGURES.length;
   const firstZone = firstPhase + rules.scenario.phaseTicks.length;

@@ -7,6 +7,9 @@ import type { AttackerId, HostId } from "./ids.ts";
 import { Signal } from "./signals.ts";
 import type { World } from "./world.ts";
 
+/** The foothold that has an action's acting id when it takes effect, if any has. */
+export type Acting = Foothold | null;
+
 /** What each red action needs and does. Needs are checked when it takes effect, not when it starts. */
 export function createRedActions(
   { rules, network, services, sensors, footholds, redStreams }: World,
@@ -20,7 +23,7 @@ export function createRedActions(
   const { files, raise } = sensors;
 
   const owns = (attacker: AttackerId, host: HostId) => attackerOf[zoneOf(host)] === attacker;
-  const isAnchor = (acting: Foothold | null): acting is Foothold => acting?.isAnchor === true;
+  const isAnchor = (acting: Acting): acting is Foothold => acting?.isAnchor === true;
   const reaches = (anchor: Foothold, target: HostId) =>
     blocks[blockCell(zoneOf(target), zoneOf(anchor.host))] === 0;
 
@@ -30,22 +33,16 @@ export function createRedActions(
     if (defenderOf[zoneOf(source)] === defenderOf[zoneOf(host)]) raise(source, Signal.AlertSource);
   }
 
-  function scan(
-    attacker: AttackerId,
-    acting: Foothold | null,
-    target: HostId,
-    isAggressive: boolean,
-  ): boolean {
+  function scan(attacker: AttackerId, acting: Acting, target: HostId, odds: number): boolean {
     if (!isAnchor(acting) || !reaches(acting, target)) return false;
     acting.record(target, running[target]);
-    const alertOdds = isAggressive ? scanAlertOdds.aggressiveScan : scanAlertOdds.stealthScan;
-    if ((running[target] & decoyServices) !== 0 || redStreams[attacker].chance(alertOdds)) {
+    if ((running[target] & decoyServices) !== 0 || redStreams[attacker].chance(odds)) {
       networkAlert(target, acting.host, Signal.ScanAlert);
     }
     return true;
   }
 
-  function exploit(attacker: AttackerId, acting: Foothold | null, target: HostId): boolean {
+  function exploit(attacker: AttackerId, acting: Acting, target: HostId): boolean {
     if (!isAnchor(acting)) return false;
     const recorded = acting.recorded(target);
     if (recorded === 0 || !reaches(acting, target)) return false;
@@ -88,7 +85,7 @@ export function createRedActions(
     if (random.chance(chosen.sourceAlertOdds)) networkAlert(source, source, Signal.SshAlert);
   }
 
-  function escalate(attacker: AttackerId, acting: Foothold | null, target: HostId): boolean {
+  function escalate(attacker: AttackerId, acting: Acting, target: HostId): boolean {
     if (!owns(attacker, target) || isHeld[target] === 0) return false;
     if (isRooted[target] === 1) return true;
     if (!isAnchor(acting)) return false;
@@ -97,7 +94,7 @@ export function createRedActions(
     return true;
   }
 
-  function impact(attacker: AttackerId, acting: Foothold | null, target: HostId): boolean {
+  function impact(attacker: AttackerId, acting: Acting, target: HostId): boolean {
     if ((running[target] & impactedService) === 0 || acting === null) return false;
     if (!owns(attacker, target) || isRooted[target] === 0) return false;
     services.stop(target, impactedService);
@@ -112,26 +109,22 @@ export function createRedActions(
     return true;
   }
 
-  function withdraw(attacker: AttackerId, acting: Foothold | null, target: HostId): boolean {
+  function withdraw(attacker: AttackerId, acting: Acting, target: HostId): boolean {
     if (acting === null || !owns(attacker, target) || isHeld[target] === 0) return false;
     footholds.endWhere(target, (foothold) => foothold.id !== 0 || foothold === acting);
     return true;
   }
 
-  /** `acting` is the foothold that has the acting id now. Returns whether the action succeeded. */
-  return function carryOut(
-    attacker: AttackerId,
-    action: RedAction,
-    acting: Foothold | null,
-    target: HostId,
-  ): boolean {
+  /** Returns whether the action succeeded. */
+  return (attacker: AttackerId, action: RedAction, acting: Acting, target: HostId): boolean => {
     switch (action) {
       case RedAction.Discover:
       case RedAction.Probe:
         return acting !== null;
       case RedAction.AggressiveScan:
+        return scan(attacker, acting, target, scanAlertOdds.aggressiveScan);
       case RedAction.StealthScan:
-        return scan(attacker, acting, target, action === RedAction.AggressiveScan);
+        return scan(attacker, acting, target, scanAlertOdds.stealthScan);
       case RedAction.Exploit:
         return exploit(attacker, acting, target);
       case RedAction.Escalate:

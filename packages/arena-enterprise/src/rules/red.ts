@@ -6,7 +6,7 @@ import type { Green } from "./green.ts";
 import type { AttackerId, By, HostId, Slot, TypedBy, ZoneId } from "./ids.ts";
 import { IndexList } from "./index-list.ts";
 import { Figure } from "./ledger.ts";
-import { createRedActions } from "./red-actions.ts";
+import { type Acting, createRedActions } from "./red-actions.ts";
 import type { World } from "./world.ts";
 
 /** `ticksLeft` of an attacker whose episode is not running: never idle, and never due. */
@@ -54,12 +54,7 @@ export function createRed(world: World, green: Green, player: BatchedPlayer) {
     ticksLeft[attacker] = durations[action];
   }
 
-  function reportSuccess(
-    attacker: AttackerId,
-    action: RedAction,
-    acting: Foothold | null,
-    target: HostId,
-  ): void {
+  function reportSuccess(attacker: AttackerId, action: RedAction, acting: Acting, target: HostId) {
     player.succeeded(attacker, action, target);
     const zone = zoneOf(target);
     if (action === RedAction.Discover) {

@@ -3,13 +3,8 @@ import type { BatchNetwork } from "./network.ts";
 import { bitIndex } from "./signals.ts";
 
 /** What runs on each host, and how reliably. */
-export function createServices({
-  rules,
-  hostCount,
-  hostsPerEpisode,
-  installed,
-  firstHost,
-}: BatchNetwork) {
+export function createServices(network: BatchNetwork) {
+  const { rules, hostCount, hostsPerEpisode, installed, firstHost } = network;
   const { serviceCount } = rules;
   /** The services that run now, decoys included. */
   const running: By<HostId> = new Int32Array(hostCount);

@@ -95,15 +95,11 @@ function* zones(scenario: Scenario): Problems {
 function* pairs({ zones, phaseTicks }: Scenario): Problems {
   const canonical = (phases: number[]) => [...new Set(phases)].sort().join();
   for (const [name, zone] of Object.entries(zones)) {
+    const others = Object.keys(zones).filter((other) => other !== name);
     for (const relation of ["partners", "mayTalkTo"] as const) {
       for (const [other, phases] of Object.entries(zone[relation] ?? {})) {
         const field = `zones.${name}.${relation}`;
-        yield* known(
-          field,
-          "zone",
-          [other],
-          Object.keys(zones).filter((zone) => zone !== name),
-        );
+        yield* known(field, "zone", [other], others);
         if (phases.some((phase) => phase >= phaseTicks.length)) {
           yield [`${field}.${other}`, `use only phases 0 to ${phaseTicks.length - 1}`];
         }
@@ -139,11 +135,11 @@ function* red({ red, services }: Scenario): Problems {
     if (!red.exploitOrder.includes(name))
       yield ["red.exploitOrder", `does not list "${name}"; add it`];
   }
-  const tableless = BUILT_IN_STRATEGIES.map(({ name }) => name);
-  const strategies = [...Object.keys(red.strategies), ...tableless];
+  const builtIn = BUILT_IN_STRATEGIES.map(({ name }) => name);
+  const strategies = [...Object.keys(red.strategies), ...builtIn];
   yield* known("red.defaultStrategy", "red strategy", [red.defaultStrategy], strategies);
   for (const [name, { actions }] of Object.entries(red.strategies)) {
-    if (tableless.includes(name))
+    if (builtIn.includes(name))
       yield [`red.strategies.${name}`, "is built in; choose another name"];
     for (const [belief, odds] of Object.entries(actions)) {
       const field = `red.strategies.${name}.actions.${belief}`;

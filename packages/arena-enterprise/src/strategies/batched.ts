@@ -56,11 +56,8 @@ export function createBatchedPlayer(
     choose(attacker, targets) {
       const { action, target } = players[attacker].choose();
       const host: HostId = network.firstHost((attacker / rules.attackerCount) | 0) + target?.id;
-      if (
-        typeof RedAction[action] !== "string" ||
-        hosts[target?.id] === undefined ||
-        !network.isPresent[host]
-      ) {
+      const exists = hosts[target?.id] !== undefined && network.isPresent[host] === 1;
+      if (typeof RedAction[action] !== "string" || !exists) {
         throw new InputError(
           `the red strategy ${strategy.name} must choose a RedAction and a host that exists`,
         );

@@ -37,11 +37,8 @@ function compileActions({ actions }: BeliefTable) {
   const weights = new WeightTable(rows.map((row) => row.map(([, odds]) => odds)));
   const width = names.length;
   const choices = new Uint8Array(rows.length * width);
-  for (const [index, row] of rows.entries())
-    choices.set(
-      row.map(([name]) => names.indexOf(name)),
-      index * width,
-    );
+  const indices = rows.map((row) => row.map(([name]) => names.indexOf(name)));
+  for (const [index, row] of indices.entries()) choices.set(row, index * width);
   return (row: number, random: Random): RedAction =>
     choices[row * width + weights.draw(row, random)];
 }

@@ -73,16 +73,17 @@ export async function readTarget(
 
   const keys = new Set(OWN_KEYS);
   for (const [index, { service, id = service }] of file.services.entries()) {
+    const field = `services.${index}`;
     if (!verifiers.has(service))
       throw fieldError(
         path,
-        `services.${index}.service`,
+        `${field}.service`,
         unknownName("verifier", service, verifiers.keys()),
       );
     if (keys.has(id))
       throw fieldError(
         path,
-        `services.${index}.id`,
+        `${field}.id`,
         `${JSON.stringify(id)} is in use already; give this service another "id"`,
       );
     keys.add(id);
