@@ -3,9 +3,21 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { pathToFileURL } from "node:url";
-import { build } from "esbuild";
+import { build, type Plugin } from "esbuild";
 import { bundling } from "./bundling.ts";
 import { hashOfSources, recordBuild, root } from "./freshness.ts";
+
+/** The pages take only words and shapes from the other packages, whose indexes also lead to Node. */
+const withoutNode: Plugin = {
+  name: "without-node",
+  setup({ onResolve }) {
+    onResolve({ filter: /^[^./]/ }, ({ path, importer }) =>
+      /packages.(?!web.)[\w-]+.src/.test(importer) && !path.startsWith("@redoubt/")
+        ? { external: true, sideEffects: false }
+        : undefined,
+    );
+  },
+};
 
 process.chdir(root);
 rmSync("dist", { recursive: true, force: true });
@@ -19,7 +31,7 @@ const builds = await Promise.all([
     entryPoints: {
       cli: "packages/cli/src/launcher.ts",
       index: "packages/library/src/index.ts",
-      "chunk-worker": "packages/runner/src/chunk-worker.ts",
+      "chunk-worker": "packages/runner/src/play/chunk-worker.ts",
       "shard-worker": "packages/trainer/src/ppo/shard-worker.ts",
       "attacker-worker": "packages/trainer/src/honeytokens/attacker.ts",
       "query-worker": "packages/server/src/queries/query-worker.ts",
@@ -53,6 +65,7 @@ const builds = await Promise.all([
     loader: { ".html": "copy", ".svg": "copy" },
     logLevel: "warning",
     entryNames: "[name]",
+    plugins: [withoutNode],
     entryPoints: [
       ...[
         "app.tsx",

@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Match } from "@redoubt/arenas";
-import { bundleOf, Tally } from "@redoubt/runner";
+import { Game } from "@redoubt/arenas";
+import { bundleOf, runOf, suiteOf, Tally } from "@redoubt/runner";
 import { Random, readScenario, streamWords } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
 import { folder } from "./measuring.ts";
@@ -17,10 +17,12 @@ export async function largeStore(): Promise<string> {
 
 /** Fills a database with entries whose scores are made up, and as close together as real ones. */
 async function fillStore(path: string, entries: number, episodes: number): Promise<void> {
-  const match = await Match.open(readScenario("cage4"));
-  const { spec } = match.createBatch(1);
+  const game = await Game.open(readScenario("cage4"));
+  const { spec } = game.createBatch(1);
+  const suite = await suiteOf([runOf(game.match, 0, episodes)]);
   const random = new Random(streamWords(0, 0, "benchmark", 1));
-  const store = new Store(path);
+  using store = new Store(path);
+  store.trials.saveScenario(game.match.scenario);
   for (let entry = 0; entry < entries; entry++) {
     const manifest = JSON.stringify({
       name: `agent-${entry}`,
@@ -35,11 +37,13 @@ async function fillStore(path: string, entries: number, episodes: number): Promi
     );
     const chunk = { seed: 0, first: 0, count: episodes };
     const tally = new Tally(spec, "score", episodes);
-    using draft = store.draftRun(bundle, { match, seed: 0, episodes });
+    using draft = store.runs.draft(suite);
     tally.add(chunk, figures);
     draft.addChunk(chunk, figures, spec.figures);
-    draft.commit({ ...tally.summary(), seconds: 0, log: "", isTrusted: false });
-    store.submit(bundle);
+    store.exclusively(() => {
+      store.bundles.save(bundle, suite.side);
+      store.bundles.submit(bundle.hash);
+      draft.commit(bundle.hash, { ...tally.summary(), seconds: 0, log: "", isTrusted: false });
+    });
   }
-  store.close();
 }

@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { RoundReport } from "@redoubt/live-scorer";
-import { GAME_DEFAULTS } from "@redoubt/live-scorer/game/game-file";
+import { GAME_DEFAULTS } from "@redoubt/live-scorer";
 import { folder, start } from "./measuring.ts";
 
 const TARGETS = 1000;

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
-import type { PublicBoard } from "@redoubt/server/api";
+import type { PublicBoard } from "@redoubt/server";
 import autocannon from "autocannon";
 import getPort from "get-port";
 import { largeStore } from "./large-store.ts";

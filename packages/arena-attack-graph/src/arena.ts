@@ -12,20 +12,38 @@ const DEFAULT_MAX_STEPS = 2000;
 export const attackGraph: Arena<unknown, Defender> = {
   name: "attack-graph",
   rulesVersion: 1,
-  metric: { figure: "score", title: "Score", better: "higher" },
-  otherMetrics: [{ figure: "stepsToGoal", title: "Steps to goal", better: "lower" }],
+  sides: [
+    {
+      name: "attacker",
+      metrics: [
+        { figure: "score", title: "Score", better: "higher" },
+        { figure: "stepsToGoal", title: "Steps to goal", better: "lower" },
+      ],
+      starters: {
+        typescript: {
+          technique: "Credential lookup",
+          wrappers: [],
+          source: "submissions/credential-lookup",
+        },
+        python: {
+          technique: "Try everything in turn",
+          wrappers: [],
+          source: "packages/python-client/examples/attacker.py",
+        },
+      },
+    },
+    { name: "defender", metrics: [], scriptKind: "defender" },
+  ],
+  defaultScenario: "chain-10",
   narrate: (recording, agent) => narrate(recording as Recording, agent === undefined),
-  load(document) {
+  compile(document) {
     const { scenario, network, warnings } = loadScenario(document);
-    const opponents = defendersOf(network, document.source, scenario.defender);
     return {
-      opponents,
-      opponentKind: "defender",
-      defaultOpponent: opponents[0].name,
+      scripts: { defender: defendersOf(network, document.source, scenario.defender) },
       warnings,
-      createBatch: (size, defender) =>
+      createBatch: (size, { defender }) =>
         createBatch(network, defender, scenario.maxSteps ?? DEFAULT_MAX_STEPS, size),
-      playByHand: (defender, seed) =>
+      playByHand: ({ defender }, seed) =>
         playByHand(new Engine(network, defender, scenario.maxSteps ?? Infinity), seed),
     };
   },

@@ -27,6 +27,7 @@ export function createBatch(
   checkBatchBytes(size, 4 * (network.histories + 2 * network.names.secrets.length));
   const attacker = describeAttacker(network, maxSteps);
   const spec = {
+    sides: [{ name: "attacker", agents: 1, score: "score" }],
     agents: [attacker],
     maxSteps,
     ...describeFigures(network),

@@ -1,23 +1,43 @@
-import { type Arena, NO_OPPONENT, soloBatch } from "@redoubt/sim-core";
+import { type Arena, soloBatch } from "@redoubt/sim-core";
 import { Episode, FIGURE_NAMES } from "./episode.ts";
 import { playByHand } from "./playthrough.ts";
 import { narrate, type Recording } from "./recording.ts";
 import { loadScenario } from "./scenario.ts";
 import { CELLS } from "./target/recorder-memory.ts";
-import { describeAgent, MATRIX, type View } from "./views.ts";
+import { coverageWrappers, describeAgent, MATRIX, type View } from "./views.ts";
 
 export const coverage: Arena<View> = {
   name: "coverage",
   rulesVersion: 1,
-  metric: { figure: "transitions", title: "Distinct transitions", better: "higher" },
-  otherMetrics: [{ figure: "paths", title: "Paths", better: "higher" }],
+  sides: [
+    {
+      name: "fuzzer",
+      metrics: [
+        { figure: "transitions", title: "Distinct transitions", better: "higher" },
+        { figure: "paths", title: "Paths", better: "higher" },
+      ],
+      starters: {
+        typescript: {
+          technique: "Coverage-guided mutation",
+          wrappers: ["sparse"],
+          source: "submissions/mutator",
+        },
+        python: {
+          technique: "Coverage-guided mutation",
+          wrappers: ["sparse"],
+          source: "packages/python-client/examples/fuzzer.py",
+        },
+      },
+    },
+  ],
+  defaultScenario: "FuzzSimpleBits-v0",
+  wrappers: coverageWrappers,
   chunkEpisodes: 25,
   narrate: (recording) => narrate(recording as Recording),
-  async load(document) {
+  async compile(document) {
     const { maxSteps, openHarness } = await loadScenario(document);
     return {
-      opponents: [{ name: NO_OPPONENT }],
-      defaultOpponent: NO_OPPONENT,
+      scripts: {},
       createBatch(size, _, arrange) {
         const view = arrange(MATRIX);
         // Runs leave nothing behind, so all the slots share one target.
@@ -25,6 +45,7 @@ export const coverage: Arena<View> = {
         const counts = { offset: 0, length: CELLS, high: 255 * maxSteps };
         return soloBatch(
           {
+            sides: [{ name: "fuzzer", agents: 1, score: "score" }],
             agents: [describeAgent(harness.dictionary, view)],
             maxSteps,
             figures: FIGURE_NAMES,

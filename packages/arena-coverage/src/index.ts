@@ -2,5 +2,6 @@ export { coverage } from "./arena.ts";
 export type { Coverage } from "./coverage.ts";
 export type { Details } from "./episode.ts";
 export { CoverageGym, type GymStep, type RawStep } from "./gym.ts";
+export { type Recording, showInput } from "./recording.ts";
 export { loadScenario } from "./scenario.ts";
-export { coverageWrappers, type Layout } from "./views.ts";
+export type { Layout } from "./views.ts";

@@ -77,7 +77,7 @@ const SPARSE: View = {
   },
 };
 
-export const coverageWrappers: Wrapper[] = [{ name: "sparse", arrange: () => SPARSE }];
+export const coverageWrappers: Wrapper<View>[] = [{ name: "sparse", arrange: () => SPARSE }];
 
 export function describeAgent(
   { tokens, inputSize, size, eof }: Dictionary,

@@ -2,7 +2,7 @@ import type { Arena } from "@redoubt/sim-core";
 import { createBatch } from "./batch.ts";
 import { plainView, type View } from "./observation/view.ts";
 import type { Recording } from "./replay/recording.ts";
-import { narrate } from "./replay/story.ts";
+import { narrate, zoneTitle } from "./replay/story.ts";
 import { checkScenario } from "./scenario/check.ts";
 import { Rules } from "./scenario/compile.ts";
 import type { BatchedStrategy } from "./strategies/batched.ts";
@@ -13,23 +13,44 @@ import type { RedStrategy } from "./strategies/strategy.ts";
 export const enterprise: Arena<View, RedStrategy | BatchedStrategy> = {
   name: "enterprise",
   rulesVersion: 1,
-  metric: { figure: "score", title: "Score", better: "higher" },
+  sides: [
+    {
+      name: "blue",
+      metrics: [{ figure: "score", title: "Score", better: "higher" }],
+      starters: {
+        typescript: {
+          technique: "Analyse, then restore",
+          wrappers: ["file-info"],
+          source: "submissions/round-robin-v1",
+        },
+        python: {
+          technique: "Analyse, then restore",
+          wrappers: ["file-info"],
+          source: "packages/python-client/examples/round_robin.py",
+        },
+      },
+    },
+    { name: "red", metrics: [], scriptKind: "red strategy" },
+  ],
+  defaultScenario: "cage4",
+  titleOf: zoneTitle,
   narrate: (recording, agent) => narrate(recording as Recording, agent),
-  load(document) {
+  compile(document) {
     const rules = new Rules(checkScenario(document));
     const { strategies, defaultStrategy } = rules.scenario.red;
+    const red = [
+      ...Object.entries(strategies).map(([name, table]) => beliefStrategy(name, table)),
+      ...BUILT_IN_STRATEGIES,
+    ];
     return {
-      opponents: [
-        ...Object.entries(strategies).map(([name, table]) => beliefStrategy(name, table)),
-        ...BUILT_IN_STRATEGIES,
-      ],
-      opponentKind: "red strategy",
-      defaultOpponent: defaultStrategy,
-      createBatch(size, strategy, arrange) {
+      scripts: {
+        red: red.toSorted((a, b) => +(b.name === defaultStrategy) - +(a.name === defaultStrategy)),
+      },
+      createBatch(size, scripts, arrange) {
         const views = Array.from({ length: rules.defenderCount }, (_, defender) =>
           arrange(plainView(rules, defender)),
         );
-        return createBatch(rules, strategy, views, size);
+        return createBatch(rules, scripts.red, views, size);
       },
     };
   },

@@ -43,7 +43,13 @@ export function createBatch(
     checkIndex("slot", slot, size) * specs.length + checkIndex("agent", agent, specs.length);
 
   return {
-    spec: { agents: specs, maxSteps: rules.ticks, ...describeFigures(rules), state },
+    spec: {
+      sides: [{ name: "blue", agents: specs.length, score: "score" }],
+      agents: specs,
+      maxSteps: rules.ticks,
+      ...describeFigures(rules),
+      state,
+    },
     size,
     agents: buffers.agents,
     rewards: ledger.rewards,

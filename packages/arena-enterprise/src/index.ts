@@ -7,6 +7,8 @@ export {
   plainView,
   type View,
 } from "./observation/view.ts";
+export * from "./replay/recording.ts";
+export * from "./replay/story.ts";
 export { RedAction } from "./rules/actions.ts";
 export { Signal } from "./rules/signals.ts";
 export type {

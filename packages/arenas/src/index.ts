@@ -1,2 +1,3 @@
+export * from "./game.ts";
 export * from "./match.ts";
 export * from "./registry.ts";

@@ -1,59 +1,18 @@
-import {
-  type Arena,
-  DEFAULT_ARENA,
-  InputError,
-  unknownName,
-  type Wrapper,
-} from "@redoubt/sim-core";
-
-export interface RegisteredArena {
-  arena: Arena;
-  /** Its named wrappers, in the order in which they apply. */
-  wrappers: readonly Wrapper[];
-}
+import { type Arena, DEFAULT_ARENA, InputError, unknownName } from "@redoubt/sim-core";
 
 /** Each arena loads only when it is used, so none adds to another's start-up time. */
-export const ARENAS = new Map<
-  string,
-  { defaultScenario: string; load(): Promise<RegisteredArena> }
->([
-  [
-    "enterprise",
-    {
-      defaultScenario: "cage4",
-      load: async () => ({
-        arena: (await import("@redoubt/arena-enterprise")).enterprise,
-        wrappers: (await import("@redoubt/wrappers")).enterpriseWrappers,
-      }),
-    },
-  ],
-  [
-    "attack-graph",
-    {
-      defaultScenario: "chain-10",
-      load: async () => ({
-        arena: (await import("@redoubt/arena-attack-graph")).attackGraph,
-        wrappers: [],
-      }),
-    },
-  ],
-  [
-    "coverage",
-    {
-      defaultScenario: "FuzzSimpleBits-v0",
-      async load() {
-        const { coverage, coverageWrappers } = await import("@redoubt/arena-coverage");
-        return { arena: coverage, wrappers: coverageWrappers };
-      },
-    },
-  ],
-]);
+const ARENAS: Record<string, () => Promise<Arena>> = {
+  enterprise: async () => ({
+    ...(await import("@redoubt/arena-enterprise")).enterprise,
+    wrappers: (await import("@redoubt/wrappers")).enterpriseWrappers,
+  }),
+  "attack-graph": async () => (await import("@redoubt/arena-attack-graph")).attackGraph,
+  coverage: async () => (await import("@redoubt/arena-coverage")).coverage,
+};
 
-function entryOf(name: string) {
-  const entry = ARENAS.get(name);
-  if (!entry) throw new InputError(unknownName("arena", name, ARENAS.keys()));
-  return entry;
+export const ARENA_NAMES = Object.keys(ARENAS);
+
+export function loadArena(name = DEFAULT_ARENA): Promise<Arena> {
+  if (!ARENA_NAMES.includes(name)) throw new InputError(unknownName("arena", name, ARENA_NAMES));
+  return ARENAS[name]();
 }
-
-export const loadArena = (name: string) => entryOf(name).load();
-export const defaultScenarioOf = (name = DEFAULT_ARENA) => entryOf(name).defaultScenario;

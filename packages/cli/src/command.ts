@@ -32,6 +32,8 @@ export const STORED_BUNDLE = {
   describe: "A shipped name, a folder, a zip, or a stored name or hash",
 };
 
+export const ENTRY = { ...BUNDLE, describe: "An entry's name, or the start of its hash" };
+
 /** Ctrl-C asks the command to finish in good order. Pressed again later, it ends it at once. */
 export function stopSignal(): AbortSignal {
   const controller = new AbortController();

@@ -1,29 +1,35 @@
 import { readFileSync } from "node:fs";
 import { SCENARIO_WARNING } from "@redoubt/arenas";
-import { printable } from "@redoubt/league";
 import { SubmissionError } from "@redoubt/runner";
-import { InputError, installedPath, messageOf } from "@redoubt/sim-core";
-import yargs from "yargs";
+import { InputError, installedPath, messageOf, printable } from "@redoubt/sim-core";
+import yargs, { type Argv } from "yargs";
 import { Exit } from "./command.ts";
-import { close } from "./commands/close.ts";
-import { compare } from "./commands/compare.ts";
-import { evaluate } from "./commands/evaluate.ts";
-import { honeytokens } from "./commands/honeytokens.ts";
-import { init } from "./commands/init.ts";
-import { leaderboard } from "./commands/leaderboard.ts";
-import { pack } from "./commands/pack.ts";
-import { play } from "./commands/play.ts";
-import { replay } from "./commands/replay.ts";
-import { score } from "./commands/score.ts";
-import { serve } from "./commands/serve.ts";
-import { simulate } from "./commands/simulate.ts";
-import { submit } from "./commands/submit.ts";
-import { token } from "./commands/token.ts";
-import { train } from "./commands/train.ts";
-import { validate } from "./commands/validate.ts";
-import { worker } from "./commands/worker.ts";
 import { once } from "./options.ts";
 import { notify, printJson } from "./print/text.ts";
+
+const COMMANDS: Record<string, () => Promise<{ default: (parser: Argv) => Argv }>> = {
+  evaluate: () => import("./commands/evaluate.ts"),
+  leaderboard: () => import("./commands/leaderboard.ts"),
+  compare: () => import("./commands/compare.ts"),
+  replay: () => import("./commands/replay.ts"),
+  init: () => import("./commands/init.ts"),
+  validate: () => import("./commands/validate.ts"),
+  pack: () => import("./commands/pack.ts"),
+  submit: () => import("./commands/submit.ts"),
+  train: () => import("./commands/train.ts"),
+  play: () => import("./commands/play.ts"),
+  honeytokens: () => import("./commands/honeytokens.ts"),
+  score: () => import("./commands/score.ts"),
+  serve: () => import("./commands/serve.ts"),
+  token: () => import("./commands/token.ts"),
+  finalist: () => import("./commands/finalist.ts"),
+  withdraw: () => import("./commands/withdraw.ts"),
+  close: () => import("./commands/close.ts"),
+  results: () => import("./commands/results.ts"),
+  backup: () => import("./commands/backup.ts"),
+  worker: () => import("./commands/worker.ts"),
+  simulate: () => import("./commands/simulate.ts"),
+};
 
 const args = process.argv.slice(2);
 const parser = yargs(args)
@@ -45,11 +51,9 @@ const parser = yargs(args)
   .fail((message, error) => {
     throw message ? new InputError(`${message.replace(/\s+/g, " ")}; see --help`) : error;
   });
-const commands = [
-  ...[evaluate, leaderboard, compare, replay, init, validate, pack, submit, train],
-  ...[play, honeytokens, score, serve, token, close, worker, simulate],
-];
-for (const add of commands) add(parser);
+// A command loads only what it needs. Help, and a mistyped command, need them all.
+const needed = Object.hasOwn(COMMANDS, args[0]) ? [COMMANDS[args[0]]] : Object.values(COMMANDS);
+for (const load of needed) (await load()).default(parser);
 
 // Node's own form for a warning names its process and a flag of its own.
 const [printAsNode] = process.listeners("warning");
@@ -58,9 +62,14 @@ process.removeAllListeners("warning").on("warning", (warning) => {
   else printAsNode?.(warning);
 });
 
-// A reader such as `head` may hang up early.
+// A reader such as `head` may hang up early. Output that is lost in any other way is a failure.
+process.stderr.on("error", () => {});
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
+  if (error.code === "EPIPE") return;
+  notify(`redoubt: its output cannot be written: ${error.message}`);
+  process.once("exit", () => {
+    process.exitCode ||= Exit.Failed;
+  });
 });
 
 try {

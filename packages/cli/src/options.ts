@@ -1,10 +1,14 @@
-import type { PlayOptions, TrialChoice } from "@redoubt/league";
-import { DEFAULT_LIMITS, type Limits } from "@redoubt/runner";
+import type { PlayOptions, RunChoice } from "@redoubt/league";
+import {
+  DEFAULT_LIMITS,
+  LIMIT_NAMES,
+  type Limits,
+  type Machine,
+  workerCount,
+} from "@redoubt/runner";
 import { InputError, parseSeed } from "@redoubt/sim-core";
-import { Store } from "@redoubt/store";
 import type { InferredOptionTypes, Options } from "yargs";
 import { progressBar } from "./print/progress.ts";
-import { notify } from "./print/text.ts";
 
 export const text = (describe: string, defaultDescription?: string) =>
   ({ type: "string", requiresArg: true, describe, defaultDescription }) as const satisfies Options;
@@ -58,7 +62,7 @@ export const gameOptions = {
 
 export const seed = { seed: { ...text("A number or any text", "0"), coerce: parseSeed } };
 
-export function trialOptions(defaultEpisodes?: number) {
+export function runOptions(defaultEpisodes?: number) {
   return {
     ...gameOptions,
     episodes: { ...number("episodes", "How many episodes", defaultEpisodes), alias: "max-eps" },
@@ -90,6 +94,26 @@ export const playOptions = {
   trust: { type: "boolean", describe: "Run command bundles unconfined, with your own rights" },
 } as const;
 
+export const format = {
+  format: {
+    choices: ["table", "csv", "markdown", "json"],
+    default: "table",
+    describe: "How to print",
+  },
+} as const;
+
+export const competition = text("A shipped name, a competition file, or a stored id");
+
+export const account = {
+  server: text("The URL of a competition's server"),
+  token: { ...text("Your team's token", "REDOUBT_TOKEN"), implies: "server" },
+};
+
+export const accountFrom = (server: string, token = process.env.REDOUBT_TOKEN ?? "") => ({
+  server,
+  token,
+});
+
 export const redis = {
   redis: text('The URL of a Redis through which "redoubt worker" processes do the playing'),
 };
@@ -99,57 +123,30 @@ export function withHoneytokens(scenario = "web", honeytokens: string): string {
   return [scenario, ...list(honeytokens).filter((name) => name !== "none")].join("+");
 }
 
-export function trialChoice(flags: TrialChoice & { honeytokens?: string }): TrialChoice {
+type LimitFlags = InferredOptionTypes<typeof confinedOptions>;
+
+/** Undefined if none is given. */
+export function limitsFrom(flags: Partial<LimitFlags>): Partial<Limits> | undefined {
+  const given = LIMIT_NAMES.flatMap((name) => {
+    const value = (flags as Partial<Limits>)[name];
+    return value === undefined ? [] : [[name, value]];
+  });
+  return given.length > 0 ? Object.fromEntries(given) : undefined;
+}
+
+export function runChoice(
+  flags: RunChoice & Partial<LimitFlags> & { honeytokens?: string },
+): RunChoice {
   const { honeytokens, maxSteps, red, seed, episodes } = flags;
   const scenario =
     honeytokens === undefined ? flags.scenario : withHoneytokens(flags.scenario, honeytokens);
-  return { scenario, maxSteps, red, seed, episodes };
+  return { scenario, maxSteps, red, seed, episodes, limits: limitsFrom(flags) };
 }
 
-type PlayFlags = InferredOptionTypes<typeof confinedOptions> & { trust?: boolean };
-
-export function toPlayOptions(flags: PlayFlags): PlayOptions {
-  const limits: Partial<Limits> = {
-    cpuSeconds: flags["cpu-seconds"],
-    tickSeconds: flags["tick-seconds"],
-    startupSeconds: flags["startup-seconds"],
-    memoryMb: flags["memory-mb"],
-    outputKb: flags["output-kb"],
-  };
-  return {
-    workers: flags.workers,
-    python: flags.python,
-    trust: flags.trust,
-    limits: Object.fromEntries(Object.entries(limits).filter(([, value]) => value !== undefined)),
-    progress: progressBar(),
-  };
-}
-
-/** With `--redis`, the options hand their chunks to its workers. */
-export async function withFarm<Value>(
-  flags: PlayFlags & { redis?: string },
-  use: (options: PlayOptions) => Promise<Value>,
-): Promise<Value> {
-  if (flags.redis === undefined) return use(toPlayOptions(flags));
-  if (flags.trust)
-    throw new InputError("workers always confine bundles; leave out --trust or --redis");
-  const { farm, close } = await (await import("@redoubt/farm")).connectFarm(flags.redis, notify);
-  return use({ ...toPlayOptions(flags), farm }).finally(close);
+export function toPlayOptions({ workers, python, trust }: Machine): PlayOptions {
+  return { workers: workerCount(workers), python, trust, progress: progressBar() };
 }
 
 /** A database inside a bundle's folder is no part of the bundle. */
 export const databaseFiles = (path: string) =>
   ["", "-wal", "-shm", "-journal"].map((suffix) => path + suffix);
-
-export async function withStore<Value>(
-  path: string,
-  create: boolean,
-  use: (store: Store) => Promise<Value> | Value,
-): Promise<Value> {
-  const store = new Store(path, { create });
-  try {
-    return await use(store);
-  } finally {
-    store.close();
-  }
-}

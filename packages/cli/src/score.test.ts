@@ -1,12 +1,10 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { readGame } from "@redoubt/live-scorer";
-import { GAME_DEFAULTS } from "@redoubt/live-scorer/game/game-file";
+import { GAME_DEFAULTS, readGame } from "@redoubt/live-scorer";
 import { flood, gameFiles, targetOf, tcpMock, webMock } from "@redoubt/live-scorer/testing/games";
-import { REASONS } from "@redoubt/live-scorer/verifier";
 import { usageOf } from "@redoubt/runner";
-import { installedPath } from "@redoubt/sim-core";
+import { installedPath, REASONS } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
 import * as fc from "fast-check";
 import { compiledProject, examples, page } from "./testing/docs.ts";
@@ -80,7 +78,7 @@ test("kills at random moments leave no partial or doubled round, and a second da
   );
   const announced = [];
   // Each kill comes a few checks into a round, at its end, or just after it.
-  for (const [checks, wait] of fc.sample(
+  for (const [checks, wait] of await fc.sample(
     fc.tuple(fc.constantFrom(1, 30, 60, 60, 120), fc.nat(6)),
     10,
   )) {

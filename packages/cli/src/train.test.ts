@@ -1,12 +1,11 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Match } from "@redoubt/arenas";
+import { Game } from "@redoubt/arenas";
 import { Decisions, decodePolicy, encoderFor, Model, useBackend } from "@redoubt/policy";
 import { describeWith, SHORT_GAME } from "@redoubt/runner/testing/bundles";
 import { readScenario } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
-import { decodeCheckpoint } from "@redoubt/trainer/checkpoint";
-import { playRollout } from "@redoubt/trainer/ppo/rollout";
+import { decodeCheckpoint, playRollout } from "@redoubt/trainer";
 import { until, workspace } from "./testing/redoubt.ts";
 
 /** An update is 240 steps. */
@@ -59,7 +58,7 @@ test("the result is a bundle of the best policy, which plays as it did in traini
   expect(results[0]).toMatchObject({ submission: "mine", mean: result.best.evaluation });
 
   const oddsOf = async (policy) => {
-    const batch = (await Match.open(readScenario(SHORT_GAME))).createBatch(2, ["alert-detail"]);
+    const batch = (await Game.open(readScenario(SHORT_GAME))).createBatch(2, ["alert-detail"]);
     const encoder = encoderFor(policy, batch.spec);
     const tools = {
       encoder,

@@ -41,7 +41,7 @@ const GOLDEN_TRACES = {
 };
 
 const goldenTraceOf = async (name) =>
-  GOLDEN_TRACES[`${name} ${(await loadArena(name)).arena.rulesVersion}`];
+  GOLDEN_TRACES[`${name} ${(await loadArena(name)).rulesVersion}`];
 
 test("enterprise episodes are those of the arena's rules version", async () => {
   const hash = createHash("sha256");

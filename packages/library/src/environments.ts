@@ -1,7 +1,7 @@
 import type { CoverageGym } from "@redoubt/arena-coverage";
 import { type Batch, Environment, type ScenarioReference, type Seed } from "@redoubt/sim-core";
 import type { ArenaName, Arenas, GameOptions } from "./arenas.ts";
-import { openMatch, scenarioOf } from "./open-match.ts";
+import { openGame, scenarioOf } from "./open-game.ts";
 
 type BatchOf<Name extends ArenaName> = Batch<Arenas[Name]["layout"], Arenas[Name]["observation"]>;
 
@@ -9,7 +9,7 @@ type BatchOf<Name extends ArenaName> = Batch<Arenas[Name]["layout"], Arenas[Name
 export async function createBatch<Name extends ArenaName = "enterprise">(
   options: GameOptions<Name> & { size: number },
 ): Promise<BatchOf<Name>> {
-  return (await openMatch(options)).createBatch(options.size, options.wrappers) as BatchOf<Name>;
+  return (await openGame(options)).createBatch(options.size, options.wrappers) as BatchOf<Name>;
 }
 
 /** One episode at a time, with `reset` and `step`. */
@@ -25,6 +25,6 @@ export async function createEnvironment<Name extends ArenaName = "enterprise">(
 export async function createGym(scenario?: ScenarioReference): Promise<CoverageGym> {
   const { CoverageGym, loadScenario } = await import("@redoubt/arena-coverage");
   return new CoverageGym(
-    (await loadScenario(scenarioOf({ arena: "coverage", scenario }))).openHarness(),
+    (await loadScenario(await scenarioOf({ arena: "coverage", scenario }))).openHarness(),
   );
 }

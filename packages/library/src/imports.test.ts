@@ -28,10 +28,22 @@ test("a package imports only from those above it, and by name", () => {
   expect(wrong).toEqual([]);
 });
 
+test.each(ORDER.filter((name) => name !== "python-client"))(
+  "%s declares the packages that it imports, and exports only its index",
+  (from) => {
+    const { dependencies, exports } = JSON.parse(read(`packages/${from}/package.json`));
+    const used = imports
+      .filter((each) => each.from === from && each.name.startsWith("@redoubt/"))
+      .map(({ name }) => name);
+    expect(Object.keys(dependencies)).toEqual([...new Set(used)].sort());
+    expect(Object.keys(exports).filter((path) => ![".", "./testing/*"].includes(path))).toEqual([]);
+  },
+);
+
 test.each([
   ["better-sqlite3", ["store"]],
   ["yargs", ["cli"]],
-  ["bullmq", ["farm"]],
+  ["bullmq", ["runner"]],
   ["ajv", ["sim-core"]],
 ])("%s is imported only by %s", (library, owners) => {
   const importers = imports.filter(({ name }) => name === library).map(({ from }) => from);

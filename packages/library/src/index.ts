@@ -19,7 +19,7 @@ export {
   type RedTarget,
   type View,
 } from "@redoubt/arena-enterprise";
-export type { Context, Reason, Verdict, Verifier } from "@redoubt/live-scorer/verifier";
+export type { Context, Reason, Verdict, Verifier } from "@redoubt/sim-core";
 export {
   type AgentBuffers,
   type AgentSpec,

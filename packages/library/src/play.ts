@@ -9,7 +9,7 @@ import {
   type Team,
 } from "@redoubt/sim-core";
 import type { Agent, AgentContext, ArenaName, GameOptions } from "./arenas.ts";
-import { openMatch } from "./open-match.ts";
+import { openGame } from "./open-game.ts";
 
 export interface PlayOptions<Name extends ArenaName = "enterprise"> extends GameOptions<Name> {
   /** 100 by default. */
@@ -38,8 +38,8 @@ export async function play<Name extends ArenaName = "enterprise">(
 ): Promise<Played> {
   const { episodes = 100, seed = 0, batchSize = DEFAULT_BATCH_SIZE, readFile = noFiles } = options;
   checkWholeNumber("episodes", episodes, 1, Number.MAX_SAFE_INTEGER);
-  const match = await openMatch(options);
-  const batch = match.createBatch(Math.min(batchSize, episodes), options.wrappers);
+  const game = await openGame(options);
+  const batch = game.createBatch(Math.min(batchSize, episodes), options.wrappers);
   const team = localTeam(batch, createAgent as AgentFactory, readFile);
   const names = batch.spec.figures;
   const columns = names.map((): number[] => []);
@@ -52,7 +52,7 @@ export async function play<Name extends ArenaName = "enterprise">(
     for (let cell = 0; cell < rows.length; cell++) columns[cell % names.length].push(rows[cell]);
   }
   return {
-    scores: columns[names.indexOf(match.arena.metric.figure)],
+    scores: columns[names.indexOf(game.side.metrics[0].figure)],
     figures: Object.fromEntries(names.map((name, index) => [name, columns[index]])),
   };
 }

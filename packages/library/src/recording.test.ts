@@ -1,4 +1,4 @@
-import { asSeenBy, stateAt } from "@redoubt/arena-enterprise/replay/recording";
+import { asSeenBy, stateAt } from "@redoubt/arena-enterprise";
 import { lengthOf } from "@redoubt/sim-core";
 import { chooseAtRandom, figuresOf, streamFor } from "@redoubt/sim-core/testing/conformance";
 import * as fc from "fast-check";

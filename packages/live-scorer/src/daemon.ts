@@ -2,8 +2,7 @@ import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { realpathSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { counted } from "@redoubt/league/wording";
-import { fieldError, InputError } from "@redoubt/sim-core";
+import { counted, fieldError, InputError } from "@redoubt/sim-core";
 import { type LiveGame, type Lock, Store, tryLock } from "@redoubt/store";
 import { checkAll } from "./checks/check-all.ts";
 import type { PinnedGame } from "./game/addresses.ts";
@@ -70,7 +69,7 @@ export class Daemon extends EventEmitter<{ commit: [] }> {
   }
 
   close(): void {
-    this.store.close();
+    this.store[Symbol.dispose]();
     this.lock?.release();
   }
 

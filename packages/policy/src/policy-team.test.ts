@@ -1,4 +1,4 @@
-import { Match } from "@redoubt/arenas";
+import { Game } from "@redoubt/arenas";
 import { playChunk, Random, readScenario, streamWords } from "@redoubt/sim-core";
 import { Decisions } from "./decisions.ts";
 import { createEncoder } from "./encoders/networks.ts";
@@ -22,7 +22,7 @@ test.each([
 ])(
   "%s with %s decides just when it is idle, within the mask",
   async (network, wrappers, scenario) => {
-    const batch = (await Match.open(readScenario(scenario))).createBatch(4, wrappers);
+    const batch = (await Game.open(readScenario(scenario))).createBatch(4, wrappers);
     const encoder = createEncoder(network, batch.spec);
     const sizes = [encoder.inputs, 8, encoder.choices + 1];
     const model = new Model(
@@ -63,6 +63,6 @@ test.each([
   ["flat", /agents of one size; add the wrapper/],
   ["per-host", /needs .* alert-detail/],
 ])("%s says which wrapper it lacks", async (network, message) => {
-  const { spec } = (await Match.open(readScenario("cage4"))).createBatch(1);
+  const { spec } = (await Game.open(readScenario("cage4"))).createBatch(1);
   expect(() => createEncoder(network, spec)).toThrow(message);
 });

@@ -1,3 +1,5 @@
+import { InputError } from "@redoubt/sim-core";
+
 /** What a submission may use. Times are CPU time, so that a busy machine fails nobody. */
 export interface Limits {
   /** For one chunk of episodes, all its agents together. */
@@ -28,6 +30,25 @@ export const MIN_LIMITS: Limits = {
   memoryMb: 128,
   outputKb: 1,
 };
+
+export const MAX_LIMIT = 1e6;
+
+export const LIMIT_NAMES = Object.keys(DEFAULT_LIMITS) as (keyof Limits)[];
+
+/** The same text for the same limits. */
+export const limitsText = (limits: Limits) => JSON.stringify(limits, LIMIT_NAMES);
+
+/** Those that are given, checked, and the defaults for the rest. */
+export function limitsOf(given: Partial<Limits> = {}): Limits {
+  const limits = { ...DEFAULT_LIMITS, ...given };
+  for (const name of LIMIT_NAMES) {
+    if (limits[name] >= MIN_LIMITS[name] && limits[name] <= MAX_LIMIT) continue;
+    throw new InputError(
+      `the limit ${name} must be a number from ${MIN_LIMITS[name]} to ${MAX_LIMIT}, not ${limits[name]}`,
+    );
+  }
+  return limits;
+}
 
 /** A process that waits uses no CPU, so the clock ends it at this multiple of each time limit. */
 export const WALL_CLOCK_FACTOR = 6;

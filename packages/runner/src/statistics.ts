@@ -50,6 +50,7 @@ export function canTellApart(a: Float64Array, b: Float64Array): boolean {
   for (let sample = 0; sample < RESAMPLES; sample++) {
     notAbove += +(a[sample] <= b[sample]);
     notBelow += +(a[sample] >= b[sample]);
+    if (notAbove >= TAIL && notBelow >= TAIL) return false;
   }
-  return notAbove < TAIL || notBelow < TAIL;
+  return true;
 }

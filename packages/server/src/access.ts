@@ -1,30 +1,21 @@
-import { createHash, timingSafeEqual } from "node:crypto";
-import { newToken } from "@redoubt/league";
 import type { Store } from "@redoubt/store";
 import type { FastifyRequest } from "fastify";
 import type { Visitor } from "./api.ts";
 import { Refusal } from "./refusal.ts";
 
-const LOOPBACK = /^(localhost|127\.\d+\.\d+\.\d+|\[?::1\]?)$/i;
-const digestOf = (token: string) => createHash("sha256").update(token).digest();
-
-/** The one place that decides who may see what. */
+/**
+ * The one place that decides who may see what. It goes by tokens alone: behind a proxy, every
+ * visitor comes from this machine's own address.
+ */
 export class Access {
-  /** New at each start, and kept only in memory. */
-  readonly organiserToken = newToken();
-
-  constructor(
-    private readonly store: Store,
-    private readonly host: string,
-  ) {}
+  constructor(private readonly store: Store) {}
 
   /** A token that is not in force is refused, rather than taken for none. */
   visitorOf(request: FastifyRequest): Visitor {
     const { authorization } = request.headers;
     const token = /^Bearer +(.*)$/i.exec(authorization ?? "")?.[1];
-    if (token === undefined)
-      return { team: null, isOrganiser: false, seesWorkbench: this.isPersonal(request) };
-    if (timingSafeEqual(digestOf(token), digestOf(this.organiserToken)))
+    if (token === undefined) return { team: null, isOrganiser: false, seesWorkbench: false };
+    if (this.store.teams.isOrganisers(token))
       return { team: null, isOrganiser: true, seesWorkbench: true };
     const team = this.store.teams.holderOf(token);
     if (team === undefined) throw new Refusal(401, "the token is unknown or revoked");
@@ -45,14 +36,6 @@ export class Access {
   mayReplay(visitor: Visitor, bundle: string, isAnyOpen: boolean): boolean {
     const isHouse = this.store.teams.uploaderOf(bundle) === undefined;
     return isHouse || !isAnyOpen || this.mayRead(visitor, bundle);
-  }
-
-  /** One person on their own machine: no teams, no proxy, and no other site's name for this address. */
-  private isPersonal({ hostname, headers }: FastifyRequest): boolean {
-    const isProxied = headers.forwarded ?? headers["x-forwarded-for"];
-    return (
-      LOOPBACK.test(this.host) && LOOPBACK.test(hostname) && !isProxied && !this.store.teams.exist
-    );
   }
 }
 

@@ -1,16 +1,13 @@
 // The answers of the JSON API, as docs/api.md describes them. The pages use these types too.
 
-import type { Board, RunReport, Standing, Terms } from "@redoubt/league";
+import type { Board, Playing, RunReport, Standing } from "@redoubt/league";
+import type { Suite } from "@redoubt/runner";
 import type { MetricRow, Revision, StoredTraining, StoredUpload } from "@redoubt/store";
 
-export interface Scoring {
-  bundle: string;
-  done: number;
-  episodes: number;
-}
-
 export interface Status extends Revision {
-  scoring: Scoring | null;
+  playing: Playing[];
+  /** The first of those. */
+  scoring: Playing | null;
 }
 
 export interface Visitor {
@@ -20,7 +17,7 @@ export interface Visitor {
   seesWorkbench: boolean;
 }
 
-export interface BoardListing extends Terms {
+export interface BoardListing extends Suite {
   id: string;
   isEmpty: boolean;
 }
@@ -50,10 +47,16 @@ export interface UploadReceipt {
 
 export interface TeamUploads {
   isOpen: boolean;
+  /** For each competition that has one, when its uploads end. */
+  deadlines: Record<string, string>;
   maxMb: number;
   leftToday: number;
   /** Each bundle once, the one uploaded last first. */
-  uploads: (StoredUpload & { standings: (Standing & { board: string })[] })[];
+  uploads: (StoredUpload & {
+    standings: (Standing & { board: string })[];
+    /** The competitions in which it plays for the team in the final, as things stand. */
+    finalistIn: string[];
+  })[];
 }
 
 export type TrainingListing = StoredTraining;

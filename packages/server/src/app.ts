@@ -1,3 +1,4 @@
+import { hash, randomUUID } from "node:crypto";
 import type { FastifyInstance } from "fastify";
 import type { Status } from "./api.ts";
 import type { Context } from "./context.ts";
@@ -12,10 +13,19 @@ const SOURCES = "default-src 'self'; style-src 'self' 'unsafe-inline'";
 
 export function createApp(context: Context, notify: (message: string) => void): FastifyInstance {
   const app = createHttpApp(SOURCES, notify);
-  app.get(
-    "/api/status",
-    async (): Promise<Status> => ({ ...context.store.revision(), scoring: context.scorer.scoring }),
-  );
+  // Anyone may learn that something has changed, but not what or when.
+  const salt = randomUUID();
+  const veil = (revision: string) => hash("sha256", salt + revision).slice(0, 16);
+  app.get("/api/status", async (): Promise<Status> => {
+    const { standings, trainings } = context.store.revision();
+    const { playing } = context.scorer;
+    return {
+      standings: veil(standings),
+      trainings: veil(trainings),
+      playing,
+      scoring: playing[0] ?? null,
+    };
+  });
   app.get("/api/visitor", async (request) => context.access.visitorOf(request));
   for (const routes of [boardRoutes, uploadRoutes, trainingRoutes])
     app.register(async (scope) => routes(scope, context));

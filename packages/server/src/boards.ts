@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Competition, Standing } from "@redoubt/league";
+import type { Standing } from "@redoubt/league";
 import { findMetric } from "@redoubt/sim-core";
 import type { Store } from "@redoubt/store";
 import type { BoardListing, PublicBoard, Visitor } from "./api.ts";
@@ -16,7 +16,7 @@ interface Ranking {
 
 /** A failure's message is the agent's own text, and so as private as its log. */
 export function withoutMessage<Result extends { status: string }>(result: Result): Result {
-  return "message" in result ? { ...result, message: "" } : result;
+  return "message" in result ? { ...result, message: "", obstacle: undefined } : result;
 }
 
 /** The boards, each ranked once for each change of the store. */
@@ -26,7 +26,7 @@ export class Boards {
 
   constructor(
     private readonly store: Store,
-    private readonly competitions: readonly Competition[],
+    private readonly competitions: readonly string[],
     private readonly pool: QueryPool,
   ) {}
 

@@ -1,49 +1,34 @@
-import {
-  type Board,
-  type Competition,
-  competitionBoard,
-  isEntry,
-  stagesOf,
-  termsOf,
-  termsOfStored,
-  trialBoards,
-} from "@redoubt/league";
-import type { Limits } from "@redoubt/runner";
-import type { Store } from "@redoubt/store";
+import { type Board, boardOf, stageBoard, stagesOf } from "@redoubt/league";
+import type { Suite } from "@redoubt/runner";
+import type { Competition, Store } from "@redoubt/store";
 import type { BoardListing } from "./api.ts";
 
 export interface Source {
   listing: BoardListing;
-  limits?: Partial<Limits>;
   rank(by?: string): Board;
 }
 
-export const boardIdOf = ({ stage, name }: Competition) =>
-  `${stage === "final" ? "final" : "practice"}-${name}`;
+export const boardIdOf = ({ stage, competition }: Suite) =>
+  `${stage === "final" ? "final" : "practice"}-${competition}`;
 
 /** Every board by its id: the competitions' stages, and then the stored trials, newest first. */
-export function catalogueOf(
-  store: Store,
-  competitions: readonly Competition[],
-): Map<string, Source> {
-  const bundles = store.bundles();
+export function catalogueOf(store: Store, competitions: readonly string[]): Map<string, Source> {
   const stages = competitions
-    .flatMap((competition) => stagesOf(store, competition))
+    .flatMap((id) => stagesOf(store, store.competitions.find(id) as Competition))
     .map(
       (stage): Source => ({
         listing: {
-          id: boardIdOf(stage),
-          isEmpty: !bundles.some((bundle) => isEntry(stage, bundle)),
-          ...termsOf(stage),
+          id: boardIdOf(stage.suite),
+          isEmpty: stage.entries.length === 0,
+          ...stage.suite,
         },
-        limits: stage.limits,
-        rank: (by) => competitionBoard(store, stage, by),
+        rank: (by) => stageBoard(store, stage, by),
       }),
     );
-  const trials = store.trials().map(
-    (trial): Source => ({
-      listing: { id: `trial-${trial.id}`, isEmpty: false, ...termsOfStored(trial) },
-      rank: (by) => store.snapshot(() => trialBoards(store, [trial], by)[0]),
+  const trials = store.trials.list().map(
+    ({ id, suite }): Source => ({
+      listing: { id: `trial-${id}`, isEmpty: false, ...suite },
+      rank: (by) => boardOf(store, suite, { by }),
     }),
   );
   return new Map([...stages, ...trials.reverse()].map((source) => [source.listing.id, source]));

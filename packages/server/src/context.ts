@@ -1,5 +1,4 @@
-import type { Competition } from "@redoubt/league";
-import type { Store } from "@redoubt/store";
+import type { Competition, Store } from "@redoubt/store";
 import type { Access } from "./access.ts";
 import type { Boards } from "./boards.ts";
 import type { QueryPool } from "./queries/pool.ts";
@@ -14,6 +13,7 @@ export interface Context {
   reads: QueryPool;
   /** Apart from the other reads, since a replay takes as long as its agent does. */
   replays: QueryPool;
-  openCompetitions(): Competition[];
+  /** Those that are served, under their rules as they are now. */
+  competitions(): Competition[];
   limits: { uploadMb: number; uploadsPerDay: number };
 }

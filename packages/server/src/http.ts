@@ -27,6 +27,8 @@ export function createHttpApp(sources: string, notify: (message: string) => void
     if (error instanceof SubmissionError)
       return reply.code(422).send({ status: error.status, message });
     const code = error instanceof InputError ? 400 : (error.statusCode ?? 500);
+    // Hanging up on a body that is still being sent would hide this answer from its sender.
+    reply.removeHeader("connection");
     if (code === 401) reply.header("www-authenticate", "Bearer");
     if (code < 500 || error instanceof Refusal) return reply.code(code).send({ message });
     notify(`${request.method} ${request.url}: ${message}`);

@@ -1,4 +1,3 @@
-import { get } from "node:http";
 import { contest } from "@redoubt/cli/testing/serving";
 
 const cup = contest({ red: ["finite-state", "discovery"], weights: { red: { discovery: 3 } } });
@@ -28,7 +27,11 @@ test("an entry's report agrees with its stored episodes", async () => {
     episode: scores.indexOf(Math.min(...scores)),
   });
   expect(best[0].score).toBe(Math.max(...scores));
-  expect(breakdowns.cause).toContainEqual({ figure: "restore", mean: figures.restore });
+  expect(breakdowns.cause).toContainEqual({
+    figure: "restore",
+    title: "restore",
+    mean: figures.restore,
+  });
 
   const replay = await server.api(
     `/boards/practice-cup/entries/${bundle}/replay?opponent=1&episode=113`,
@@ -55,16 +58,15 @@ test("a board that has not changed is not sent again, and one that has is", asyn
   expect((await server.api("/status")).body.standings).not.toBe(before);
 });
 
-test("with no teams, its own machine sees every run, but a proxy or another site's name does not", async () => {
-  const codeWith = (headers) =>
-    new Promise((resolve) =>
-      get(`${server.url}/api/trainings`, { headers }, (answer) =>
-        resolve(answer.resume().statusCode),
+test("the organiser's own runs need the organiser's link, even from this machine and with no teams", async () => {
+  const codes = async (token) =>
+    Promise.all(
+      ["/trainings", "/boards/trial-1", `/bundles/${entries[0].bundle}`].map(
+        async (path) => (await server.api(path, token)).code,
       ),
     );
-  const visits = [{}, { host: "rebound.example" }, { "x-forwarded-for": "192.0.2.1" }];
-  expect(await Promise.all(visits.map(codeWith))).toEqual([200, 401, 401]);
-  expect((await server.api(`/bundles/${entries[0].bundle}`)).code).toBe(401);
+  expect(await codes()).toEqual([401, 404, 401]);
+  expect(await codes(server.organiserToken)).toEqual([200, 200, 200]);
 });
 
 test.each([
@@ -77,7 +79,10 @@ test.each([
   ["/trainings/nothing", 404, /no such training/],
   ["/nothing", 404, /nothing at this path/],
 ])("%s is answered with %i and the cause", async (path, code, message) => {
-  const { body, ...answer } = await server.api(path.replace("FIRST", entries[0].bundle));
+  const { body, ...answer } = await server.api(
+    path.replace("FIRST", entries[0].bundle),
+    server.organiserToken,
+  );
   expect([answer.code, body.message]).toEqual([code, expect.stringMatching(message)]);
 });
 

@@ -44,12 +44,15 @@ function migrate(db: Database.Database, migrations: readonly string[]): void {
     return version;
   });
   if (readVersion() === migrations.length) return;
+  // Rebuilding a table would otherwise delete the rows that refer to it.
+  db.pragma("foreign_keys = OFF");
   db.transaction(() => {
     // Read again under the lock: another command may have just done the same.
     for (const step of migrations.slice(readVersion())) db.exec(step);
     db.pragma(`application_id = ${APPLICATION_ID}`);
     db.pragma(`user_version = ${migrations.length}`);
   }).immediate();
+  db.pragma("foreign_keys = ON");
 }
 
 /** Lets one command read while another writes. */

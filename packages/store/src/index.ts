@@ -1,7 +1,11 @@
-export type * from "./closings.ts";
+export type * from "./bundles.ts";
+export type * from "./competitions.ts";
+export { copyDatabase } from "./copy.ts";
+export type * from "./entries.ts";
 export type * from "./live-game.ts";
 export * from "./lock.ts";
-export type * from "./records.ts";
-export { Store } from "./store.ts";
+export type * from "./runs.ts";
+export * from "./store.ts";
 export type * from "./teams.ts";
 export type * from "./trainings.ts";
+export type * from "./trials.ts";

@@ -51,7 +51,7 @@ test("a database of schema 3 opens with every row", () => {
   expect(before.map((rows) => rows.length)).toEqual(tables.map(() => 1));
 
   commit(gameIn(path), 0);
-  expect(new Store(path).scoresOf(1)).toEqual([-3]);
+  expect(new Store(path).runs.scoresOf(1)).toEqual([-3]);
   expect(rowsIn(openDatabase(path))).toMatchObject(before);
 });
 

@@ -150,4 +150,100 @@ export const MIGRATIONS: readonly string[] = [
     FOREIGN KEY (game, round) REFERENCES live_rounds
   ) STRICT, WITHOUT ROWID;
   `,
+  `
+  ALTER TABLE bundles ADD COLUMN side TEXT NOT NULL DEFAULT '';
+  UPDATE bundles SET side = CASE arena WHEN 'enterprise' THEN 'blue' WHEN 'coverage' THEN 'fuzzer' ELSE 'attacker' END;
+
+  -- A trial is a run whose scored side is still open. Only the runs of one trial are ranked together.
+  CREATE TABLE new_trials (
+    id INTEGER PRIMARY KEY,
+    scenario TEXT NOT NULL REFERENCES scenarios,
+    rules_version INTEGER NOT NULL,
+    red TEXT NOT NULL, -- the name of the script in the lineup
+    seed TEXT NOT NULL,
+    episodes INTEGER NOT NULL,
+    scenario_name TEXT NOT NULL, -- the latest that it was played under
+    better TEXT NOT NULL CHECK (better IN ('higher', 'lower')),
+    breakdowns TEXT NOT NULL DEFAULT '{}', -- JSON: sets of figures that sum to the score
+    metrics TEXT NOT NULL, -- a JSON list of what its runs can be ranked by; the first is that of runs.mean
+    side TEXT NOT NULL,
+    lineup TEXT NOT NULL, -- JSON
+    UNIQUE (scenario, rules_version, lineup, seed, episodes)
+  ) STRICT;
+  INSERT INTO new_trials
+    SELECT trials.*,
+      CASE arena WHEN 'enterprise' THEN 'blue' WHEN 'coverage' THEN 'fuzzer' ELSE 'attacker' END,
+      CASE arena
+        WHEN 'enterprise' THEN json_object('blue', NULL, 'red', json_object('script', red))
+        WHEN 'coverage' THEN json_object('fuzzer', NULL)
+        ELSE json_object('attacker', NULL, 'defender', json_object('script', red))
+      END
+    FROM trials JOIN scenarios ON hash = scenario;
+  DROP TABLE trials;
+  ALTER TABLE new_trials RENAME TO trials;
+
+  CREATE TABLE new_runs (
+    id INTEGER PRIMARY KEY,
+    trial INTEGER NOT NULL REFERENCES trials,
+    bundle TEXT NOT NULL REFERENCES bundles,
+    status TEXT NOT NULL,
+    message TEXT,
+    is_trusted INTEGER NOT NULL,
+    seconds REAL NOT NULL,
+    finished_at TEXT NOT NULL,
+    mean REAL,
+    stdev REAL,
+    figures TEXT, -- JSON: the mean of each figure, in the order of episodes.figures
+    resampled_means BLOB, -- little-endian doubles
+    log TEXT NOT NULL,
+    limits TEXT, -- JSON; null if the release that played it stored none
+    UNIQUE (trial, bundle, limits),
+    CHECK ((status = 'ok') = (mean IS NOT NULL))
+  ) STRICT;
+  INSERT INTO new_runs SELECT *, NULL FROM runs;
+  DROP TABLE runs;
+  ALTER TABLE new_runs RENAME TO runs;
+  -- Tells which runs are still due without reading past their blobs.
+  CREATE INDEX runs_by_bundle ON runs (bundle, trial, limits, status);
+
+  CREATE TABLE competitions (
+    id TEXT PRIMARY KEY, -- closings.competition is one too
+    rules TEXT NOT NULL, -- JSON
+    first_limits TEXT NOT NULL, -- JSON; while it has these, it counts runs with no limits stored
+    place INTEGER -- among those that were last served
+  ) STRICT;
+
+  -- Beside these, a bundle with a submitted_at is in every competition of its arena and side.
+  CREATE TABLE entries (
+    competition TEXT NOT NULL REFERENCES competitions,
+    bundle TEXT NOT NULL REFERENCES bundles,
+    entered_at TEXT,
+    is_chosen INTEGER NOT NULL DEFAULT 0, -- as its team's finalist
+    is_withdrawn INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (competition, bundle)
+  ) STRICT;
+
+  -- Uploads named no competition before. Each takes its own when its rules are first stored.
+  ALTER TABLE uploads ADD COLUMN is_unsorted INTEGER NOT NULL DEFAULT 0;
+  UPDATE uploads SET is_unsorted = 1;
+  UPDATE bundles SET submitted_at = NULL WHERE unixepoch(submitted_at, 'subsec') + 1 >
+    (SELECT unixepoch(min(uploaded_at), 'subsec') FROM uploads WHERE bundle = hash);
+
+  -- Why a bundle's runs could not be played, through no fault of its own.
+  CREATE TABLE obstacles (bundle TEXT PRIMARY KEY REFERENCES bundles, message TEXT NOT NULL) STRICT;
+
+  CREATE TABLE organiser_tokens (hash TEXT PRIMARY KEY) STRICT;
+
+  -- Counts the changes to whatever a leaderboard shows.
+  CREATE TABLE revision (standings INTEGER NOT NULL) STRICT;
+  INSERT INTO revision VALUES (0);
+  ${["bundles", "runs", "competitions", "entries", "closings", "obstacles"]
+    .flatMap((table) =>
+      ["insert", "update", "delete"].map(
+        (change) =>
+          `CREATE TRIGGER ${table}_${change} AFTER ${change} ON ${table} BEGIN UPDATE revision SET standings = standings + 1; END;`,
+      ),
+    )
+    .join("\n")}
+  `,
 ];

@@ -1,7 +1,7 @@
-import type { Bundle, Outcome, Trial } from "@redoubt/runner";
-import { bytesOf, type Chunk, rowsOf, seedText } from "@redoubt/sim-core";
+import { type Limits, limitsText, type Outcome, type Suite } from "@redoubt/runner";
+import { bytesOf, type Chunk, rowsOf } from "@redoubt/sim-core";
 import type { Database } from "better-sqlite3";
-import { saveBundle } from "./bundles.ts";
+import type { Trials } from "./trials.ts";
 
 let drafts = 0;
 
@@ -10,93 +10,70 @@ let drafts = 0;
  * locks nobody out and vanishes with the process. `commit` then stores the whole run in one step.
  */
 export class RunDraft {
-  private readonly table = `temp.draft_${drafts++}`;
-  readonly addChunk: (chunk: Chunk, figures: Float64Array, names: readonly string[]) => void;
+  private readonly id = drafts++;
 
   constructor(
     private readonly db: Database,
-    private readonly bundle: Bundle,
-    private readonly trial: Trial,
+    private readonly trials: Trials,
+    private readonly suite: Suite,
   ) {
     // Rows are only appended, so a small cache (in KB) does as well as a large one.
-    db.pragma("temp.cache_size = -512");
-    db.exec(`CREATE TABLE ${this.table} (episode INTEGER PRIMARY KEY, score REAL, figures TEXT)`);
-    const insert = db.prepare(`INSERT INTO ${this.table} VALUES (?, ?, ?)`);
-    this.addChunk = db.transaction(
-      ({ first, count }: Chunk, figures: Float64Array, names: readonly string[]) => {
-        const metric = names.indexOf(trial.match.arena.metric.figure);
-        for (const [index, row] of rowsOf(figures, count).entries()) {
-          insert.run(first + index, row[metric], `[${row.join()}]`);
-        }
-      },
-    );
+    db.exec(`PRAGMA temp.cache_size = -512;
+      CREATE TEMP TABLE IF NOT EXISTS drafts (draft, episode, score, figures, PRIMARY KEY (draft, episode)) WITHOUT ROWID`);
   }
 
-  /** Replaces the bundle's earlier run of this trial, except that a failure never replaces a score. */
-  commit(outcome: Outcome): void {
-    const { db, bundle } = this;
-    db.transaction(() => {
-      saveBundle(db, bundle);
-      const key = { trial: this.saveTrial(outcome), bundle: bundle.hash };
-      const where = "WHERE trial = :trial AND bundle = :bundle";
-      const score = outcome.status === "ok" ? outcome : null;
-      if (!score && db.prepare(`SELECT status FROM runs ${where}`).pluck().get(key) === "ok")
-        return;
+  readonly addChunk = (
+    { first, count }: Chunk,
+    figures: Float64Array,
+    names: readonly string[],
+  ) => {
+    const insert = this.db.prepare("INSERT INTO temp.drafts VALUES (?, ?, ?, ?)");
+    const metric = names.indexOf(this.suite.metrics[0].figure);
+    this.db.transaction(() => {
+      for (const [index, row] of rowsOf(figures, count).entries())
+        insert.run(this.id, first + index, row[metric], `[${row.join()}]`);
+    })();
+  };
 
-      db.prepare(`DELETE FROM runs ${where}`).run(key);
-      const { lastInsertRowid: run } = db
-        .prepare(
-          `INSERT INTO runs (trial, bundle, status, message, is_trusted, seconds, finished_at, mean, stdev, figures, resampled_means, log)
-           VALUES (:trial, :bundle, :status, :message, :isTrusted, :seconds, :now, :mean, :stdev, :figures, :resampled, :log)`,
-        )
-        .run({
-          ...key,
-          status: outcome.status,
-          message: outcome.status === "ok" ? null : outcome.message,
-          isTrusted: Number(outcome.isTrusted),
-          seconds: outcome.seconds,
-          now: new Date().toISOString(),
-          mean: score?.mean ?? null,
-          stdev: score?.stdev ?? null,
-          figures: score && JSON.stringify(score.figures),
-          resampled: score && bytesOf(score.resampledMeans),
-          log: outcome.log,
-        });
-      if (score) db.prepare(`INSERT INTO episodes SELECT ?, * FROM ${this.table}`).run(run);
-    }).immediate();
+  /**
+   * Replaces the bundle's earlier run of this trial under these limits, except that a failure never
+   * replaces a score. Call it inside a transaction, once the bundle and the scenario are stored.
+   */
+  commit(bundle: string, outcome: Outcome): void {
+    const { db, suite } = this;
+    const score = outcome.status === "ok" ? outcome : null;
+    const trial = this.trials.save(suite, score?.spec.breakdowns);
+    const key = { trial, bundle, limits: limitsText(suite.limits as Limits) };
+    const where = "WHERE trial = :trial AND bundle = :bundle AND limits = :limits";
+    db.prepare("DELETE FROM obstacles WHERE bundle = ?").run(bundle);
+    if (!score && db.prepare(`SELECT status FROM runs ${where}`).pluck().get(key) === "ok") return;
+
+    db.prepare(`DELETE FROM runs ${where}`).run(key);
+    const { lastInsertRowid: run } = db
+      .prepare(
+        `INSERT INTO runs (trial, bundle, limits, status, message, is_trusted, seconds, finished_at, mean, stdev, figures, resampled_means, log)
+         VALUES (:trial, :bundle, :limits, :status, :message, :isTrusted, :seconds, :now, :mean, :stdev, :figures, :resampled, :log)`,
+      )
+      .run({
+        ...key,
+        status: outcome.status,
+        message: outcome.status === "ok" ? null : outcome.message,
+        isTrusted: Number(outcome.isTrusted),
+        seconds: outcome.seconds,
+        now: new Date().toISOString(),
+        mean: score?.mean ?? null,
+        stdev: score?.stdev ?? null,
+        figures: score && JSON.stringify(score.figures),
+        resampled: score && bytesOf(score.resampledMeans),
+        log: outcome.log,
+      });
+    if (!score) return;
+    db.prepare(
+      "INSERT INTO episodes SELECT ?, episode, score, figures FROM temp.drafts WHERE draft = ?",
+    ).run(run, this.id);
   }
 
   [Symbol.dispose](): void {
-    this.db.exec(`DROP TABLE ${this.table}`);
-  }
-
-  private saveTrial(outcome: Outcome): number {
-    const { match, seed, episodes } = this.trial;
-    const { scenario, arena, opponent } = match;
-    this.db
-      .prepare("INSERT OR IGNORE INTO scenarios VALUES (?, ?, ?)")
-      .run(scenario.hash, arena.name, JSON.stringify(scenario.data));
-    const id = this.db
-      .prepare(
-        `INSERT INTO trials (scenario, rules_version, red, seed, episodes, scenario_name, better, metrics) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
-         ON CONFLICT DO UPDATE SET scenario_name = excluded.scenario_name RETURNING id`,
-      )
-      .pluck()
-      .get(
-        scenario.hash,
-        arena.rulesVersion,
-        opponent.name,
-        seedText(seed),
-        episodes,
-        scenario.name,
-        arena.metric.better,
-        JSON.stringify(match.metrics),
-      ) as number;
-    if (outcome.status === "ok") {
-      this.db
-        .prepare("UPDATE trials SET breakdowns = ? WHERE id = ?")
-        .run(JSON.stringify(outcome.spec.breakdowns), id);
-    }
-    return id;
+    this.db.prepare("DELETE FROM temp.drafts WHERE draft = ?").run(this.id);
   }
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Match } from "@redoubt/arenas";
-import { locateBundle, readBundle, resampleMeans } from "@redoubt/runner";
+import { Game } from "@redoubt/arenas";
+import { limitsOf, locateBundle, readBundle, resampleMeans, runOf, suiteOf } from "@redoubt/runner";
 import { readScenario } from "@redoubt/sim-core";
 import { folderWith } from "@redoubt/sim-core/testing/folders";
 import Database from "better-sqlite3";
@@ -10,18 +10,20 @@ import { Store } from "./index.ts";
 import { MIGRATIONS } from "./migrations.ts";
 
 const bundle = await readBundle(locateBundle("sleep"));
-const match = await Match.open(readScenario("cage4"));
-const trial = { match, seed: 0, episodes: 2 };
+const scenarios = ["cage4", "more-phishing"].map((name) => readScenario(name));
+const suiteIn = async (scenario, opponent) =>
+  suiteOf([runOf((await Game.open(scenario, { opponent })).match, 0, 2)]);
+const suite = await suiteIn(scenarios[0]);
 const newPath = (files) => join(folderWith(files), "test.db");
 
-function draft(store, on = trial, scores = [-1, -3]) {
-  const run = store.draftRun(bundle, on);
-  run.addChunk(
-    { first: 0, count: scores.length },
-    Float64Array.from(scores.flatMap((score) => [score, 7])),
-    ["score", "other"],
-  );
-  return run;
+function storeRun(store, outcome, on = suite) {
+  using draft = store.runs.draft(on);
+  draft.addChunk({ first: 0, count: 2 }, Float64Array.of(-1, 7, -3, 7), ["score", "other"]);
+  store.exclusively(() => {
+    store.bundles.save(bundle, "blue");
+    for (const scenario of scenarios) store.trials.saveScenario(scenario);
+    draft.commit(bundle.hash, outcome);
+  });
 }
 
 const common = { seconds: 1, log: "", isTrusted: false };
@@ -35,13 +37,14 @@ const success = {
   spec: { breakdowns: {} },
 };
 const failure = { ...common, status: "timeout", message: "slow" };
-const runsIn = (store) => store.trials().flatMap(({ id }) => store.runsOf(id));
+const runsIn = (store) =>
+  store.trials.list().flatMap(({ suite }) => store.runs.of(suite, bundle.hash));
 
 test("a run keeps its bundle's bytes, and every episode's score and figures", () => {
   const path = newPath();
   const writer = new Store(path);
-  draft(writer).commit(success);
-  writer.close();
+  storeRun(writer, success);
+  writer[Symbol.dispose]();
 
   const store = new Store(path);
   const [run] = runsIn(store);
@@ -52,8 +55,8 @@ test("a run keeps its bundle's bytes, and every episode's score and figures", ()
     figures: success.figures,
     resampledMeans: success.resampledMeans,
   });
-  expect(store.scoresOf(run.id)).toEqual([-1, -3]);
-  expect(store.bundle(bundle.hash).files).toEqual(bundle.files);
+  expect(store.runs.scoresOf(run.id)).toEqual([-1, -3]);
+  expect(store.bundles.load(bundle.hash).files).toEqual(bundle.files);
   expect(openDatabase(path).prepare("SELECT figures FROM episodes").pluck().all()).toEqual([
     "[-1,7]",
     "[-3,7]",
@@ -63,51 +66,57 @@ test("a run keeps its bundle's bytes, and every episode's score and figures", ()
 test("a run is stored whole or not at all", () => {
   const path = newPath();
   const store = new Store(path);
-  const run = draft(store);
-  expect(new Store(path).bundles()).toEqual([]);
   openDatabase(path).exec(
     "CREATE TRIGGER full BEFORE INSERT ON episodes WHEN new.episode = 1 BEGIN SELECT raise(ABORT, 'disk full'); END",
   );
-  expect(() => run.commit(success)).toThrow("disk full");
-  expect([store.bundles(), store.trials()]).toEqual([[], []]);
+  expect(() => storeRun(store, success)).toThrow("disk full");
+  expect([store.bundles.list(), store.trials.list()]).toEqual([[], []]);
 });
 
 test("playing again replaces a run, but a failure never replaces a score", () => {
   const store = new Store(newPath());
   const statusesAfter = (outcome) =>
-    draft(store).commit(outcome) ?? runsIn(store).map(({ status }) => status);
+    storeRun(store, outcome) ?? runsIn(store).map(({ status }) => status);
   expect([failure, success, success, failure].map(statusesAfter)).toEqual([
     ["timeout"],
     ["ok"],
     ["ok"],
     ["ok"],
   ]);
-  expect(store.scoresOf(runsIn(store)[0].id)).toHaveLength(2);
+  expect(store.runs.scoresOf(runsIn(store)[0].id)).toHaveLength(2);
 });
 
 test("runs share a trial only if scenario, rules version, red, seed and episodes all agree", async () => {
   const store = new Store(newPath());
-  const trials = [
-    trial,
-    { ...trial, match: await Match.open(readScenario("more-phishing")) },
-    {
-      ...trial,
-      match: Object.create(match, { arena: { value: { ...match.arena, rulesVersion: 99 } } }),
-    },
-    { ...trial, match: match.against("random") },
-    { ...trial, seed: "00" },
-    { ...trial, episodes: 3 },
+  const suites = [
+    suite,
+    await suiteIn(scenarios[1]),
+    { ...suite, rulesVersion: 99 },
+    await suiteIn(scenarios[0], "random"),
+    { ...suite, seed: "00" },
+    { ...suite, episodes: 3 },
   ];
-  for (const each of [...trials, { ...trial, seed: "0" }]) draft(store, each).commit(success);
-  expect(trials.map((each) => store.findTrial(each).id)).toEqual([1, 2, 3, 4, 5, 6]);
+  for (const each of [...suites, { ...suite, seed: "0" }]) storeRun(store, success, each);
+  expect(suites.map((each) => store.trials.of(each)[0].id)).toEqual([1, 2, 3, 4, 5, 6]);
   expect(runsIn(store)).toHaveLength(6);
+});
+
+test("a run counts only under its own limits, unless the suite has none", () => {
+  const store = new Store(newPath());
+  const under = (memoryMb) => ({ ...suite, limits: memoryMb ? limitsOf({ memoryMb }) : null });
+  storeRun(store, success, under(2048));
+  storeRun(store, failure, under(1024));
+  const statuses = [2048, 1024, 512, null].map(
+    (mb) => store.runs.of(under(mb), bundle.hash)[0]?.status,
+  );
+  expect(statuses).toEqual(["ok", "timeout", undefined, "ok"]);
 });
 
 test("an older database is migrated with its data, and a failed migration changes nothing", () => {
   const path = newPath();
   const store = new Store(path);
-  store.submit(bundle);
-  store.close();
+  store.bundles.save(bundle, "blue");
+  store[Symbol.dispose]();
   const addNote = "ALTER TABLE bundles ADD COLUMN note TEXT DEFAULT 'new'";
   expect(() => openDatabase(path, [...MIGRATIONS, addNote, "NONSENSE"])).toThrow();
   expect(

@@ -14,10 +14,16 @@ export interface StoredUpload {
   uploadedAt: string;
 }
 
+/** An upload that an earlier release took, without noting for which competition. */
+export interface UnsortedUpload extends Omit<StoredUpload, "submission"> {
+  /** The trials that that release played it in. */
+  trials: number[];
+}
+
 /** A token is long and random, so a quick hash protects it as well as a slow one. */
 const hashOf = (token: string) => createHash("sha256").update(token).digest("hex");
 
-/** The teams' tokens, and what they uploaded. */
+/** The teams' and the organiser's tokens, and what the teams uploaded. */
 export class Teams {
   constructor(private readonly db: Database) {}
 
@@ -52,8 +58,28 @@ export class Teams {
       .all();
   }
 
-  get exist(): boolean {
-    return this.db.prepare("SELECT 1 FROM tokens LIMIT 1").get() !== undefined;
+  /** The teams that had a token in force at that time. */
+  rosterAt(time: string): string[] {
+    return this.db
+      .prepare<{ time: string }, string>(
+        "SELECT DISTINCT team FROM tokens WHERE issued_at <= :time AND coalesce(revoked_at > :time, 1)",
+      )
+      .pluck()
+      .all({ time });
+  }
+
+  addOrganiserToken(token: string): void {
+    this.db.prepare("INSERT INTO organiser_tokens VALUES (?)").run(hashOf(token));
+  }
+
+  /** Returns how many were in force. */
+  revokeOrganiserTokens(): number {
+    return this.db.prepare("DELETE FROM organiser_tokens").run().changes;
+  }
+
+  isOrganisers(token: string): boolean {
+    const select = this.db.prepare("SELECT 1 FROM organiser_tokens WHERE hash = ?");
+    return select.get(hashOf(token)) !== undefined;
   }
 
   addUpload(team: string, bundle: string): void {
@@ -70,6 +96,28 @@ export class Teams {
          FROM uploads JOIN bundles ON hash = bundle WHERE uploads.team = ? ORDER BY id DESC`,
       )
       .all(team);
+  }
+
+  /** When each of the team's uploads since that time came, the latest first, and whether it failed. */
+  uploadsSince(team: string, time: string): { uploadedAt: string; hasFailed: number }[] {
+    return this.db
+      .prepare<[string, string], { uploadedAt: string; hasFailed: number }>(
+        `SELECT uploaded_at AS uploadedAt,
+                EXISTS (SELECT 1 FROM runs WHERE runs.bundle = uploads.bundle GROUP BY trial HAVING NOT max(status = 'ok')) AS hasFailed
+         FROM uploads WHERE team = ? AND uploaded_at > ? ORDER BY id DESC`,
+      )
+      .all(team, time);
+  }
+
+  unsortedUploads(): UnsortedUpload[] {
+    return this.db
+      .prepare<[], Omit<UnsortedUpload, "trials"> & { trials: string }>(
+        `SELECT bundle, max(uploaded_at) AS uploadedAt,
+                (SELECT json_group_array(trial) FROM runs WHERE runs.bundle = uploads.bundle AND limits IS NULL) AS trials
+         FROM uploads WHERE is_unsorted GROUP BY bundle`,
+      )
+      .all()
+      .map((row) => ({ ...row, trials: JSON.parse(row.trials) }));
   }
 
   uploaderOf(bundle: string): string | undefined {

@@ -1,4 +1,4 @@
-import type { Match } from "@redoubt/arenas";
+import type { Game } from "@redoubt/arenas";
 import type { Backend, Encoder, Policy } from "@redoubt/policy";
 import type { Metrics } from "./metrics.ts";
 import type { Plan } from "./recipe.ts";
@@ -30,5 +30,5 @@ export interface Session<State extends Learner = Learner> {
 export interface Algorithm<State extends Learner = Learner> {
   title: string;
   firstLearner(plan: Plan, encoder: Encoder): State;
-  open(plan: Plan, matches: readonly Match[], resources: Resources): Promise<Session<State>>;
+  open(plan: Plan, games: readonly Game[], resources: Resources): Promise<Session<State>>;
 }

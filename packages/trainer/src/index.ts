@@ -1,4 +1,10 @@
+export * from "./checkpoint.ts";
+export * from "./honeytokens/defaults.ts";
+export * from "./honeytokens/study.ts";
+export type * from "./honeytokens/summary.ts";
+export * from "./honeytokens/tables.ts";
 export * from "./metrics.ts";
+export * from "./ppo/rollout.ts";
 export * from "./recipe.ts";
 export * from "./run.ts";
 export * from "./settings.ts";

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { Match } from "@redoubt/arenas";
+import { Game } from "@redoubt/arenas";
 import { networkFor } from "@redoubt/policy";
 import {
   checkSchema,
@@ -113,13 +113,16 @@ export function checkUnchanged(before: Plan, now: Plan): void {
 }
 
 /** Every scenario against every red strategy, or against its own default one. */
-export async function openMatches({ recipe, scenarios }: Plan): Promise<Match[]> {
-  const matches = await Promise.all(scenarios.map((scenario) => Match.open(scenario)));
-  if (matches.some(({ arena }) => arena !== matches[0].arena)) {
+export async function openGames({ recipe, scenarios }: Plan): Promise<Game[]> {
+  const games = await Promise.all(scenarios.map((scenario) => Game.open(scenario)));
+  if (games.some(({ arena }) => arena !== games[0].arena)) {
     throw new InputError("the scenarios are of different arenas; train a policy for each");
   }
-  inField("keepBy", "", () => findMetric(matches[0].metrics, recipe.keepBy));
-  return matches.flatMap((match) =>
-    recipe.red.length === 0 ? match : recipe.red.map((red) => match.against(red)),
+  inField("keepBy", "", () => findMetric(games[0].side.metrics, recipe.keepBy));
+  if (recipe.red.length === 0) return games;
+  return Promise.all(
+    scenarios.flatMap((scenario) =>
+      recipe.red.map((opponent) => Game.open(scenario, { opponent })),
+    ),
   );
 }

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
-import type { Match } from "@redoubt/arenas";
+import type { Game } from "@redoubt/arenas";
 import { createEncoder, encoderFor } from "@redoubt/policy";
 import { InputError, inField } from "@redoubt/sim-core";
 import { ALGORITHMS } from "./algorithms.ts";
 import type { Checkpoint } from "./checkpoint.ts";
-import { checkUnchanged, makePlan, openMatches, type Plan, type RecipePatch } from "./recipe.ts";
+import { checkUnchanged, makePlan, openGames, type Plan, type RecipePatch } from "./recipe.ts";
 import { ResultFolder } from "./result-folder.ts";
 
 export interface RunRequest {
@@ -19,7 +19,7 @@ export interface RunRequest {
 /** A run that has passed every check. Nothing has been written yet. */
 export interface Run {
   folder: ResultFolder;
-  matches: Match[];
+  games: Game[];
   start: Checkpoint;
   isResumed: boolean;
 }
@@ -33,18 +33,18 @@ export async function prepareRun(request: RunRequest): Promise<Run> {
   if (resumed) checkUnchanged(resumed.plan, plan);
   else if (!force) folder.checkNew();
 
-  const matches = await openMatches(plan);
-  const start = resumed ? { ...resumed, plan } : firstCheckpoint(plan, matches[0]);
-  for (const match of matches) {
-    const { spec } = match.createBatch(1, plan.recipe.wrappers);
-    inField(match.scenario.source, "", () => encoderFor(start.learner.policy, spec));
+  const games = await openGames(plan);
+  const start = resumed ? { ...resumed, plan } : firstCheckpoint(plan, games[0]);
+  for (const game of games) {
+    const { spec } = game.createBatch(1, plan.recipe.wrappers);
+    inField(game.match.scenario.source, "", () => encoderFor(start.learner.policy, spec));
   }
-  return { folder, matches, start, isResumed: resume };
+  return { folder, games, start, isResumed: resume };
 }
 
-function firstCheckpoint(plan: Plan, match: Match): Checkpoint {
+function firstCheckpoint(plan: Plan, game: Game): Checkpoint {
   const { algorithm, network, wrappers } = plan.recipe;
-  const encoder = createEncoder(network, match.createBatch(1, wrappers).spec);
+  const encoder = createEncoder(network, game.createBatch(1, wrappers).spec);
   return {
     id: randomUUID(),
     plan,

@@ -1,8 +1,7 @@
-import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { type Backend, NotANumberError } from "@redoubt/policy";
-import { evaluate, MAX_WORKERS, meanOf } from "@redoubt/runner";
-import { checkWholeNumber, findMetric, seedText } from "@redoubt/sim-core";
+import { evaluate, MAX_LIMIT, meanOf, runOf, workerCount } from "@redoubt/runner";
+import { findMetric, seedText } from "@redoubt/sim-core";
 import type { Lock, Store, TrainingStatus } from "@redoubt/store";
 import type { Session } from "./algorithm.ts";
 import { ALGORITHMS } from "./algorithms.ts";
@@ -37,10 +36,9 @@ const CHECKPOINT_SECONDS = 5;
 
 export async function train(run: Run, store: Store, options: TrainOptions = {}): Promise<Trained> {
   const { folder, start } = run;
-  const { workers = availableParallelism() } = options;
-  checkWholeNumber("workers", workers, 1, MAX_WORKERS);
+  const workers = workerCount(options.workers);
   const started = performance.now();
-  const session = await ALGORITHMS[start.plan.recipe.algorithm].open(start.plan, run.matches, {
+  const session = await ALGORITHMS[start.plan.recipe.algorithm].open(start.plan, run.games, {
     backend: options.backend,
     workers,
   });
@@ -152,17 +150,17 @@ async function learn(
 
 /** Scores the policy as `redoubt evaluate` would, always on the same episodes, which it never trains on. */
 async function evaluatePolicy(
-  { folder, matches }: Run,
+  { folder, games }: Run,
   { plan, learner }: Checkpoint,
   workers?: number,
 ): Promise<number> {
   const bundle = folder.bundleOf(plan, learner.policy);
   const seed = `validation ${seedText(plan.recipe.seed)}`;
-  const episodes = Math.ceil(plan.recipe.evaluationEpisodes / matches.length);
+  const episodes = Math.ceil(plan.recipe.evaluationEpisodes / games.length);
   const means: number[] = [];
-  for (const match of matches) {
-    const options = { workers, limits: { cpuSeconds: 1e6 } };
-    const outcome = await evaluate(bundle, { match, seed, episodes }, options);
+  for (const game of games) {
+    const run = runOf(game.match, seed, episodes, { cpuSeconds: MAX_LIMIT });
+    const outcome = await evaluate(bundle, run, { workers });
     // It fits and has no time limit, so only its numbers can be at fault.
     if (outcome.status !== "ok") throw new NotANumberError(outcome.message);
     means.push(outcome.figures[plan.recipe.keepBy]);
@@ -170,8 +168,8 @@ async function evaluatePolicy(
   return meanOf(means);
 }
 
-function better({ matches }: Run, { plan, best, learner, steps }: Checkpoint, evaluation: number) {
-  const sign = findMetric(matches[0].metrics, plan.recipe.keepBy).better === "higher" ? 1 : -1;
+function better({ games }: Run, { plan, best, learner, steps }: Checkpoint, evaluation: number) {
+  const sign = findMetric(games[0].side.metrics, plan.recipe.keepBy).better === "higher" ? 1 : -1;
   const isBest = best === undefined || sign * evaluation >= sign * best.evaluation;
   return isBest ? { evaluation, steps, policy: learner.policy } : best;
 }

@@ -1,8 +1,7 @@
 // The script of the file that "redoubt honeytokens --out" writes.
 
 import { barX, ruleX, text } from "@observablehq/plot";
-import type { HoneytokenReport } from "@redoubt/trainer/honeytokens/study";
-import type { CombinationReport } from "@redoubt/trainer/honeytokens/summary";
+import type { CombinationReport, HoneytokenReport } from "@redoubt/trainer";
 import {
   CHART_TITLE,
   combinationTitle,
@@ -11,7 +10,7 @@ import {
   percent,
   type ReportTable,
   tablesOf,
-} from "@redoubt/trainer/honeytokens/tables";
+} from "@redoubt/trainer";
 import { Chart } from "./parts/chart.tsx";
 import { Card, Heading, Scroller } from "./parts/page.tsx";
 import { renderStandalone } from "./standalone.tsx";

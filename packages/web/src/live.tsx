@@ -1,4 +1,4 @@
-import type { Status } from "@redoubt/server/api";
+import type { Status } from "@redoubt/server";
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
 import { fetchJson } from "./api.ts";
@@ -7,7 +7,13 @@ import { useSession } from "./session.tsx";
 const POLL_MILLISECONDS = 1000;
 
 type Live = Status & { isOffline: boolean };
-const UNKNOWN: Live = { standings: "", trainings: "", scoring: null, isOffline: false };
+const UNKNOWN: Live = {
+  standings: "",
+  trainings: "",
+  playing: [],
+  scoring: null,
+  isOffline: false,
+};
 const LiveContext = createContext(UNKNOWN);
 export const useLive = () => useContext(LiveContext);
 

@@ -1,4 +1,4 @@
-import type { Visitor } from "@redoubt/server/api";
+import type { Visitor } from "@redoubt/server";
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
 import { fetchJson } from "./api.ts";

@@ -3,8 +3,8 @@ import {
   InputError,
   inField,
   NO_OPPONENT,
-  type Opponent,
   type Random,
+  type Script,
 } from "@redoubt/sim-core";
 import type { Network } from "../scenario/network.ts";
 import type { DefenderData } from "../scenario/schema.ts";
@@ -12,7 +12,7 @@ import { COMMON_PORTS } from "../scenario/vocabularies.ts";
 import { Vocabulary } from "../scenario/vocabulary.ts";
 import type { Machines } from "./machines.ts";
 
-export interface Defender extends Opponent {
+export interface Defender extends Script {
   /** The attacker wins if availability falls below this. 0 by default. */
   readonly sla?: number;
   /** Called once for each episode. What it returns is called after each of the attacker's actions. */

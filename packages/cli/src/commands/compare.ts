@@ -1,27 +1,29 @@
 import {
-  compare as compareBundles,
-  coverGround,
+  compare,
   DEFAULT_COMPARISON_EPISODES,
   findBundle,
-  findGround,
-  readCompetition,
+  findCompetition,
+  findSharedSuite,
+  playMissing,
+  settleRules,
 } from "@redoubt/league";
+import { limitsOf, type Run, type Suite } from "@redoubt/runner";
+import { Store } from "@redoubt/store";
 import { command, Exit, STORED_BUNDLE } from "../command.ts";
 import {
   databaseFiles,
   db,
   json,
   playOptions,
+  runChoice,
+  runOptions,
   text,
   toPlayOptions,
-  trialChoice,
-  trialOptions,
-  withStore,
 } from "../options.ts";
 import { formatComparison } from "../print/results.ts";
-import { printJson } from "../print/text.ts";
+import { notify, printJson } from "../print/text.ts";
 
-export const compare = command(
+export default command(
   "compare <a> <b>",
   "Show how two bundles differ on the same episodes, and where",
   (parser) =>
@@ -31,32 +33,36 @@ export const compare = command(
       .options({
         competition: {
           ...text("Compare over a competition's opponents"),
-          conflicts: Object.keys(trialOptions()),
+          conflicts: Object.keys(runOptions()),
         },
-        ...trialOptions(DEFAULT_COMPARISON_EPISODES),
+        ...runOptions(DEFAULT_COMPARISON_EPISODES),
         ...playOptions,
         ...db,
         ...json,
       }),
   async (flags) => {
-    const competition =
-      flags.competition === undefined ? undefined : await readCompetition(flags.competition);
     const options = toPlayOptions(flags);
-    const { pair, ground } = await withStore(flags.db, false, async (store) => {
-      const find = (reference: string) => findBundle(store, reference, databaseFiles(flags.db));
-      const pair = [await find(flags.a), await find(flags.b)];
-      return {
-        pair,
-        ground: competition ?? (await findGround(store, pair, trialChoice(flags), options)),
-      };
-    });
-    const comparison = await withStore(flags.db, true, async (store) =>
-      compareBundles(
-        store,
-        pair.map(({ manifest, hash }) => ({ submission: manifest.name, bundle: hash })),
-        await coverGround(store, pair, ground, options),
-      ),
-    );
+    const choice = runChoice(flags);
+    // Only read at first, so that bad input makes no database.
+    using known = new Store(flags.db, "read");
+    const find = (reference: string) => findBundle(known, reference, databaseFiles(flags.db));
+    const pair = [await find(flags.a), await find(flags.b)];
+    const found =
+      flags.competition === undefined
+        ? await findSharedSuite(known, pair, choice, DEFAULT_COMPARISON_EPISODES)
+        : { competition: await findCompetition(known, flags.competition) };
+
+    using writable = "runs" in found && found.runs.length === 0 ? undefined : new Store(flags.db);
+    const store = writable ?? known;
+    let shared: { suite: Suite; runs: Run[] };
+    if ("competition" in found) {
+      const own = settleRules(store, found.competition, { mayChange: false, notify }).suite;
+      const suite = { ...own, limits: limitsOf({ ...own.limits, ...choice.limits }) };
+      shared = { suite, runs: suite.opponents.map((each) => store.trials.runAgainst(suite, each)) };
+    } else shared = found;
+    await playMissing(store, pair, shared, options);
+    const names = pair.map(({ manifest, hash }) => ({ submission: manifest.name, bundle: hash }));
+    const comparison = await compare(store, names, shared.suite);
     if (flags.json) printJson(comparison);
     else console.log(formatComparison(comparison));
     return Exit.Done;

@@ -3,13 +3,14 @@ import {
   challengePaths,
   checkNew,
   DEFAULT_EPISODES,
-  planRuns,
   playAndStore,
   type Result,
+  readCandidates,
   resultOf,
   writeNew,
 } from "@redoubt/league";
 import { InputError } from "@redoubt/sim-core";
+import { Store } from "@redoubt/store";
 import { BUNDLE, command, Exit } from "../command.ts";
 import {
   databaseFiles,
@@ -17,21 +18,20 @@ import {
   force,
   json,
   playOptions,
+  runChoice,
+  runOptions,
   text,
   toPlayOptions,
-  trialChoice,
-  trialOptions,
-  withStore,
 } from "../options.ts";
 import { formatResults } from "../print/results.ts";
 import { printJson, printLog } from "../print/text.ts";
 
-export const evaluate = command(
+export default command(
   "evaluate <bundles..>",
   "Score bundles and store the results",
   (parser) =>
     parser.positional("bundles", { ...BUNDLE, array: true }).options({
-      ...trialOptions(DEFAULT_EPISODES),
+      ...runOptions(DEFAULT_EPISODES),
       ...playOptions,
       ...db,
       out: text("A folder for the challenge's summary.json, summary.txt and scores.txt"),
@@ -45,30 +45,25 @@ export const evaluate = command(
     const outputs = out === undefined ? [] : challengePaths(out);
     checkNew(outputs, flags.force);
     const options = toPlayOptions(flags);
-    const plans = await planRuns(bundles, trialChoice(flags), {
+    const candidates = await readCandidates(bundles, runChoice(flags), {
       ...options,
       leaveOut: [...databaseFiles(flags.db), ...outputs],
     });
 
     const results: Result[] = [];
-    await withStore(
-      flags.db,
-      plans.some((plan) => "bundle" in plan),
-      async (store) => {
-        for (const plan of plans) {
-          if ("refusal" in plan) {
-            results.push(resultOf(plan, plan.refusal));
-            continue;
-          }
-          const outcome = await playAndStore(store, plan.bundle, plan.trial, options);
-          results.push(resultOf(plan, outcome));
-          printLog(plan.name, outcome.log);
-          if (out !== undefined && outcome.status === "ok") {
-            writeNew(challengeOutputs(out, plan.bundle, plan.trial, outcome), flags.force);
-          }
-        }
-      },
-    );
+    using store = candidates.some((each) => "bundle" in each) ? new Store(flags.db) : undefined;
+    for (const candidate of candidates) {
+      if ("refusal" in candidate) {
+        results.push(resultOf(candidate, candidate.refusal));
+        continue;
+      }
+      const { name, bundle, run, suite } = candidate;
+      const outcome = await playAndStore(store as Store, bundle, run, options);
+      results.push(resultOf(candidate, outcome));
+      printLog(name, outcome.log);
+      if (out !== undefined && outcome.status === "ok")
+        writeNew(challengeOutputs(out, bundle, suite, outcome), flags.force);
+    }
     if (flags.json) printJson({ results });
     else console.log(formatResults(results));
     return results.every(({ status }) => status === "ok") ? Exit.Done : Exit.Failed;

@@ -1,13 +1,14 @@
-import { checkNew, printable, writeNew } from "@redoubt/league";
-import { standalonePage } from "@redoubt/server/standalone-page";
-import { STUDY_DEFAULTS } from "@redoubt/trainer/honeytokens/defaults";
+import { checkNew, writeNew } from "@redoubt/league";
+import { standalonePage } from "@redoubt/server";
+import { printable } from "@redoubt/sim-core";
+import { STUDY_DEFAULTS, studyHoneytokens } from "@redoubt/trainer";
 import { command, Exit } from "../command.ts";
 import { force, json, list, number, seed, text } from "../options.ts";
 import { formatHoneytokens } from "../print/honeytokens.ts";
 import { progressBar } from "../print/progress.ts";
 import { printJson } from "../print/text.ts";
 
-export const honeytokens = command(
+export default command(
   "honeytokens",
   "Train attackers against each combination of honeytokens, and report how they are detected",
   (parser) =>
@@ -42,7 +43,6 @@ export const honeytokens = command(
     } = flags;
     const honeytokens = flags.honeytokens === undefined ? undefined : list(flags.honeytokens);
     checkNew(out === undefined ? [] : [out], flags.force);
-    const { studyHoneytokens } = await import("@redoubt/trainer/honeytokens/study");
     const report = await studyHoneytokens(
       {
         scenario,

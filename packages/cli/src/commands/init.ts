@@ -1,9 +1,11 @@
-import { LANGUAGES, printable, STARTER_ARENAS, starterBundle, writeNew } from "@redoubt/league";
+import { ARENA_NAMES } from "@redoubt/arenas";
+import { LANGUAGES, PLACEHOLDER_TEAM, starterBundle, writeNew } from "@redoubt/league";
+import { printable } from "@redoubt/sim-core";
 import { command, Exit } from "../command.ts";
 import { force, json, text } from "../options.ts";
 import { printJson } from "../print/text.ts";
 
-export const init = command(
+export default command(
   "init [folder]",
   "Write a working bundle to start from",
   (parser) =>
@@ -20,16 +22,16 @@ export const init = command(
           describe: "The agent's language",
         },
         arena: {
-          choices: STARTER_ARENAS,
-          default: STARTER_ARENAS[0],
+          choices: ARENA_NAMES,
+          default: ARENA_NAMES[0],
           describe: "What the agent plays",
         },
-        team: { ...text("Your team's name"), default: "My team" },
+        team: { ...text("Your team's name"), default: PLACEHOLDER_TEAM },
         ...force,
         ...json,
       }),
   async ({ folder, language, team, arena, ...flags }) => {
-    writeNew(starterBundle(folder, { language, team, arena }), flags.force);
+    writeNew(await starterBundle(folder, { language, team, arena }), flags.force);
     const python = language === "python" ? " --python <an environment with numpy>" : "";
     if (flags.json) printJson({ folder, language });
     else

@@ -1,31 +1,26 @@
-import {
-  type Competition,
-  type CompetitionOptions,
-  competitionBoard,
-  readCompetition,
-  runCompetition,
-  stagesOf,
-  storedBoards,
-} from "@redoubt/league";
+import { DEFAULT_COMPETITION, findCompetition, settleRules, storedBoards } from "@redoubt/league";
+import { openBackend } from "@redoubt/runner";
 import { findMetric, InputError } from "@redoubt/sim-core";
-import type { Store } from "@redoubt/store";
+import { Store } from "@redoubt/store";
 import { command, Exit } from "../command.ts";
+import { boardsOf, playCompetition } from "../competition.ts";
 import {
+  competition,
   db,
+  format,
   json,
+  limitsFrom,
   playOptions,
   redis,
+  runChoice,
+  runOptions,
   text,
-  trialChoice,
-  trialOptions,
-  withFarm,
-  withStore,
 } from "../options.ts";
-import { type BoardFormat, printBoards } from "../print/boards.ts";
+import { printBoards } from "../print/boards.ts";
 import { notify } from "../print/text.ts";
 
 const filters = Object.fromEntries(
-  Object.entries(trialOptions()).map(([flag, option]) => [
+  Object.entries(runOptions()).map(([flag, option]) => [
     flag,
     {
       ...option,
@@ -34,25 +29,18 @@ const filters = Object.fromEntries(
       conflicts: ["competition", "run", "retry-failed"],
     },
   ]),
-) as unknown as ReturnType<typeof trialOptions>;
+) as unknown as ReturnType<typeof runOptions>;
 
-export const leaderboard = command(
+export default command(
   "leaderboard",
   "Rank the stored runs, or a competition's entries",
   (parser) =>
     parser.options({
-      competition: text(
-        "A shipped name, or the path of a competition file",
-        "with --run: official",
-      ),
+      competition: { ...competition, defaultDescription: `with --run: ${DEFAULT_COMPETITION}` },
       run: { type: "boolean", describe: "First play the competition's runs that are not stored" },
       "retry-failed": { type: "boolean", describe: "Like --run, and play failed runs again" },
-      by: text("Another metric to rank by: stepsToGoal in an attack graph, paths in coverage"),
-      format: {
-        choices: ["table", "csv", "markdown", "json"],
-        default: "table",
-        describe: "How to print",
-      },
+      by: text("Another of the arena's metrics to rank by"),
+      ...format,
       ...filters,
       ...redis,
       ...playOptions,
@@ -65,33 +53,25 @@ export const leaderboard = command(
     const plays = flags.run || retryFailed;
     if (flags.redis !== undefined && !plays)
       throw new InputError("--redis is for playing; add --run");
-    const name = flags.competition ?? (plays ? "official" : undefined);
-    const competition = name === undefined ? undefined : await readCompetition(name);
-    return withStore(flags.db, false, (store) => {
-      if (competition === undefined) {
-        printBoards(storedBoards(store, trialChoice(flags), by), format);
-        return Exit.Done;
-      }
-      if (!plays) return showCompetition(store, competition, { format, by });
-      return withFarm(flags, (options) =>
-        showCompetition(store, competition, { format, by }, { ...options, retryFailed }),
-      );
-    });
+    using store = new Store(flags.db, plays ? "write" : "read");
+    const reference = flags.competition ?? (plays ? DEFAULT_COMPETITION : undefined);
+    if (reference === undefined) {
+      printBoards(storedBoards(store, runChoice(flags), by), format);
+      return Exit.Done;
+    }
+    const found = await findCompetition(store, reference);
+    await using backend = plays ? await openBackend(flags, notify) : undefined;
+    const rules = { mayChange: backend !== undefined, limits: limitsFrom(flags), notify };
+    const { id, suite, closing } = settleRules(store, found, rules);
+    findMetric(suite.metrics, by);
+    if (retryFailed && closing?.final)
+      notify(`The final of ${id} is drawn, so its failures stand.`);
+    const isAllPlayed = !backend || (await playCompetition(store, id, backend, retryFailed));
+    const boards = boardsOf(store, id, by);
+    printBoards(boards, format);
+    if (!isAllPlayed) return Exit.BadInput;
+    return plays && boards[0].entries.some(({ status }) => status !== "ok")
+      ? Exit.Failed
+      : Exit.Done;
   },
 );
-
-/** Prints its boards, the final first. With `play`, it first plays what is missing. */
-export async function showCompetition(
-  store: Store,
-  competition: Competition,
-  { format, by }: { format: BoardFormat; by?: string },
-  play?: CompetitionOptions,
-): Promise<Exit> {
-  findMetric(competition.opponents[0].trial.match.metrics, by);
-  const obstacles = play ? await runCompetition(store, competition, play) : [];
-  const boards = stagesOf(store, competition).map((stage) => competitionBoard(store, stage, by));
-  printBoards(boards, format);
-  for (const obstacle of obstacles) notify(`redoubt: ${obstacle}`);
-  if (obstacles.length > 0) return Exit.BadInput;
-  return play && boards[0].entries.some(({ status }) => status !== "ok") ? Exit.Failed : Exit.Done;
-}

@@ -1,11 +1,12 @@
 import { relative, resolve } from "node:path";
-import { admit, counted, printable, shortHash, writeNew } from "@redoubt/league";
-import { zipBundle } from "@redoubt/runner";
+import { admit, shortHash, writeNew } from "@redoubt/league";
+import { locateBundle, readBundle, zipBundle } from "@redoubt/runner";
+import { counted, printable } from "@redoubt/sim-core";
 import { BUNDLE, command, Exit } from "../command.ts";
 import { force, json, text } from "../options.ts";
 import { printJson } from "../print/text.ts";
 
-export const pack = command(
+export default command(
   "pack <bundle>",
   "Check a bundle and zip it",
   (parser) =>
@@ -14,7 +15,7 @@ export const pack = command(
       .options({ out: text("The zip to write", "<bundle>.zip"), ...force, ...json }),
   async (flags) => {
     const path = flags.out ?? relative(".", `${resolve(flags.bundle)}.zip`);
-    const bundle = await admit(flags.bundle, [path]);
+    const { bundle } = await admit(await readBundle(locateBundle(flags.bundle), [path]));
     writeNew(new Map([[path, await zipBundle(bundle)]]), flags.force);
     const files = [...bundle.files.keys()];
     if (flags.json) printJson({ path, bundle: bundle.hash, files });

@@ -1,9 +1,10 @@
-import { openTrial, playScript, printable } from "@redoubt/league";
+import { chooseGame, playScript } from "@redoubt/league";
+import { printable } from "@redoubt/sim-core";
 import { command, Exit } from "../command.ts";
-import { gameOptions, json, seed, text, trialChoice } from "../options.ts";
+import { gameOptions, json, runChoice, seed, text } from "../options.ts";
 import { printJson } from "../print/text.ts";
 
-export const play = command(
+export default command(
   "play",
   "Play an attack graph or a coverage target yourself, at a prompt or from a script",
   (parser) =>
@@ -15,9 +16,9 @@ export const play = command(
       ...json,
     }),
   async (flags) => {
-    const choice = trialChoice(flags);
-    const { match, seed } = await openTrial({ ...choice, scenario: choice.scenario ?? "toy-ctf" });
-    const game = match.playByHand(seed);
+    const choice = runChoice(flags);
+    const scenario = choice.scenario ?? "toy-ctf";
+    const game = (await chooseGame({ ...choice, scenario })).playByHand(choice.seed ?? 0);
     const steps: object[] = [];
     const say = (lines: readonly string[]) =>
       (flags.json ? console.error : console.log)(lines.map(printable).join("\n"));

@@ -1,19 +1,18 @@
 import {
   checkNew,
-  coverGround,
   DEFAULT_EPISODES,
   type EpisodeChoice,
   findBundle,
-  findGround,
+  findSharedSuite,
   matchTitle,
   narrateReplay,
-  printable,
+  playMissing,
   replayEpisode,
-  trialsOf,
   writeNew,
 } from "@redoubt/league";
-import { standalonePage } from "@redoubt/server/standalone-page";
-import type { StoredTrial } from "@redoubt/store";
+import { standalonePage } from "@redoubt/server";
+import { printable } from "@redoubt/sim-core";
+import { Store } from "@redoubt/store";
 import { command, Exit, STORED_BUNDLE } from "../command.ts";
 import {
   databaseFiles,
@@ -21,11 +20,10 @@ import {
   force,
   json,
   playOptions,
+  runChoice,
+  runOptions,
   text,
   toPlayOptions,
-  trialChoice,
-  trialOptions,
-  withStore,
 } from "../options.ts";
 import { notify, printJson } from "../print/text.ts";
 
@@ -35,7 +33,7 @@ function parseEpisode(typed: string): EpisodeChoice {
   throw new Error(`--episode takes a number, worst or best, not "${typed}"`);
 }
 
-export const replay = command(
+export default command(
   "replay <bundle>",
   "Play a stored episode again, and print it or write its viewer",
   (parser) =>
@@ -48,7 +46,7 @@ export const replay = command(
       out: text("An HTML file for the viewer"),
       as: { ...text("Print only what this agent saw"), conflicts: ["out", "json"] },
       ...force,
-      ...trialOptions(),
+      ...runOptions(),
       ...playOptions,
       ...db,
       ...json,
@@ -57,21 +55,15 @@ export const replay = command(
     const outputs = flags.out === undefined ? [] : [flags.out];
     checkNew(outputs, flags.force);
     const options = toPlayOptions(flags);
-    const { bundle, ground } = await withStore(flags.db, false, async (store) => {
-      const bundle = await findBundle(store, flags.bundle, [
-        ...databaseFiles(flags.db),
-        ...outputs,
-      ]);
-      const choice = trialChoice(flags);
-      return {
-        bundle,
-        ground: await findGround(store, [bundle], choice, options, DEFAULT_EPISODES),
-      };
-    });
-    const replay = await withStore(flags.db, true, async (store) => {
-      const [trial] = trialsOf(store, await coverGround(store, [bundle], ground, options));
-      return replayEpisode(store, trial as StoredTrial, bundle.hash, flags.episode, options);
-    });
+    // Only read at first, so that bad input makes no database.
+    using known = new Store(flags.db, "read");
+    const bundle = await findBundle(known, flags.bundle, [...databaseFiles(flags.db), ...outputs]);
+    const shared = await findSharedSuite(known, [bundle], runChoice(flags), DEFAULT_EPISODES);
+    using writable = shared.runs.length === 0 ? undefined : new Store(flags.db);
+    const store = writable ?? known;
+    await playMissing(store, [bundle], shared, options);
+    const wanted = { bundle: bundle.hash, episode: flags.episode };
+    const replay = await replayEpisode(store, shared.suite, wanted, options);
 
     const { submission, seed, episode, score, discrepancy } = replay;
     const title = printable(

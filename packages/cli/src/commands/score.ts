@@ -1,5 +1,13 @@
 import { once } from "node:events";
-import type { PinnedGame } from "@redoubt/live-scorer";
+import {
+  checkOnce,
+  type PinnedGame,
+  parseEndpoint,
+  pinGame,
+  readGame,
+  startDemo,
+} from "@redoubt/live-scorer";
+import { startScoreboard } from "@redoubt/server";
 import { InputError, inField } from "@redoubt/sim-core";
 import { command, Exit, stopSignal } from "../command.ts";
 import { db, json, text } from "../options.ts";
@@ -8,7 +16,7 @@ import { notify, printJson } from "../print/text.ts";
 
 const LINGER_MILLISECONDS = 200;
 
-export const score = command(
+export default command(
   "score [game]",
   "Score a king-of-the-hill exercise on real machines, and serve its scoreboard",
   (parser) =>
@@ -24,7 +32,6 @@ export const score = command(
       throw new InputError("give either a game file or --demo; see --help");
     if (flags.demo && flags.db !== db.db.default)
       throw new InputError("the demo keeps no rounds; leave out --db");
-    const { parseEndpoint, pinGame, readGame, startDemo } = await import("@redoubt/live-scorer");
     const { listen } = flags;
     const endpoint =
       listen === undefined ? undefined : inField("--listen", "", () => parseEndpoint(listen));
@@ -46,7 +53,7 @@ export const score = command(
 );
 
 async function checkSetUp(game: PinnedGame, isJson = false): Promise<Exit> {
-  const report = await (await import("@redoubt/live-scorer")).checkOnce(game);
+  const report = await checkOnce(game);
   if (isJson) printJson(report);
   else console.log(describeSetUp(report));
   const isAllUp = report.targets.every(({ services }) => services.every(({ up }) => up));
@@ -54,7 +61,6 @@ async function checkSetUp(game: PinnedGame, isJson = false): Promise<Exit> {
 }
 
 async function play(game: PinnedGame, db: string, isJson = false): Promise<Exit> {
-  const { startScoreboard } = await import("@redoubt/server/scoreboard/server");
   const { url, daemon, close } = await startScoreboard(game, { db, notify });
   try {
     const stop = stopSignal();

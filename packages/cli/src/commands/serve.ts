@@ -1,16 +1,18 @@
 import { once } from "node:events";
-import { readCompetitionDocument } from "@redoubt/league";
-import { DEFAULT_SERVING } from "@redoubt/server/settings";
+import { DEFAULT_SERVING, startServer } from "@redoubt/server";
 import { command, Exit, stopSignal } from "../command.ts";
-import { confinedOptions, db, json, list, number, redis, text, toPlayOptions } from "../options.ts";
+import { confinedOptions, db, json, limitsFrom, list, number, redis, text } from "../options.ts";
 import { notify, printJson } from "../print/text.ts";
 
-export const serve = command(
+export default command(
   "serve",
   "Serve the leaderboards, replays and training curves, and score teams' uploads",
   (parser) =>
     parser.options({
-      competition: { ...text("Shipped names or paths, with commas between"), default: "official" },
+      competition: text(
+        "Shipped names, files or stored ids, with commas between",
+        "those served last, or official",
+      ),
       port: number("port", "The port; 0 takes a free one", DEFAULT_SERVING.port),
       host: { ...text("The address to listen on"), default: DEFAULT_SERVING.host },
       "upload-mb": number("upload-mb", "The largest zip", DEFAULT_SERVING.uploadMb),
@@ -25,12 +27,11 @@ export const serve = command(
       ...json,
     }),
   async (flags) => {
-    const { startServer } = await import("@redoubt/server");
-    const { workers, python, limits } = toPlayOptions(flags);
-    const { url, organiserToken, close } = await startServer({
+    await using server = await startServer({
       db: flags.db,
-      competitions: list(flags.competition).map(readCompetitionDocument),
-      play: { workers, python, limits },
+      competitions: flags.competition === undefined ? undefined : list(flags.competition),
+      machine: { workers: flags.workers, python: flags.python },
+      limits: limitsFrom(flags),
       redis: flags.redis,
       host: flags.host,
       port: flags.port ?? DEFAULT_SERVING.port,
@@ -38,16 +39,14 @@ export const serve = command(
       uploadsPerDay: flags.uploadsPerDay ?? DEFAULT_SERVING.uploadsPerDay,
       notify,
     });
+    const { url, organiserToken } = server;
     const stopped = once(stopSignal(), "abort");
     if (flags.json) printJson({ url, organiserToken });
     else {
-      console.log(`Redoubt is at ${url}`);
-      console.log(
-        `Keep this link to yourself; it shows every log: ${url}/#token=${organiserToken}`,
-      );
+      console.log(`Open this link, and keep it to yourself: ${url}/#token=${organiserToken}`);
+      console.log(`Anyone else sees only the competitions, at ${url}`);
     }
     await stopped;
-    await close();
     return Exit.Done;
   },
 );

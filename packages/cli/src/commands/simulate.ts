@@ -1,9 +1,9 @@
-import { openTrial } from "@redoubt/league";
+import { chooseGame } from "@redoubt/league";
 import { serveSimulator } from "@redoubt/runner";
 import { command, Exit } from "../command.ts";
-import { gameOptions, list, number, text, trialChoice } from "../options.ts";
+import { gameOptions, list, number, runChoice, text } from "../options.ts";
 
-export const simulate = command(
+export default command(
   "simulate",
   "Let another program drive the simulator over standard input and output",
   (parser) =>
@@ -13,9 +13,9 @@ export const simulate = command(
       size: number("size", "How many episodes step together", 1),
     }),
   async ({ wrappers, size = 1, ...flags }) => {
-    const { match } = await openTrial(trialChoice(flags));
+    const game = await chooseGame(runChoice(flags));
     await serveSimulator(
-      match.createBatch(size, list(wrappers ?? "")),
+      game.createBatch(size, list(wrappers ?? "")),
       process.stdin,
       process.stdout,
     );

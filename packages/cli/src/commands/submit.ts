@@ -1,11 +1,20 @@
-import { admit, printable, shortHash } from "@redoubt/league";
-import type { Bundle } from "@redoubt/runner";
-import { upload } from "@redoubt/server/client";
-import { BUNDLE, command, Exit } from "../command.ts";
-import { databaseFiles, db, json, text, withStore } from "../options.ts";
-import { printJson } from "../print/text.ts";
+import {
+  type Admitted,
+  admit,
+  enterBundle,
+  findBundle,
+  findCompetition,
+  settleRules,
+  shortHash,
+} from "@redoubt/league";
+import { upload } from "@redoubt/server";
+import { printable } from "@redoubt/sim-core";
+import { Store } from "@redoubt/store";
+import { command, Exit, STORED_BUNDLE } from "../command.ts";
+import { account, accountFrom, competition, databaseFiles, db, json } from "../options.ts";
+import { notify, printJson } from "../print/text.ts";
 
-interface Entry {
+interface Receipt {
   submission: string;
   team: string;
   bundle: string;
@@ -13,41 +22,58 @@ interface Entry {
   url?: string;
 }
 
-function formatEntry({ submission, team, bundle, isNew, url }: Entry): string {
+function formatReceipt({ submission, team, bundle, isNew, url }: Receipt): string {
   const entered = `${submission} (${shortHash(bundle)}) ${isNew ? "is entered" : "was entered already"}`;
   return printable(url === undefined ? `${entered}.` : `${entered} for ${team}: ${url}`);
 }
 
-export const submit = command(
+export default command(
   "submit <bundles..>",
   "Enter bundles in the competitions of the database, or of a server",
   (parser) =>
-    parser.positional("bundles", { ...BUNDLE, array: true }).options({
-      server: text("The URL of a competition server to upload to"),
-      token: { ...text("Your team's token", "REDOUBT_TOKEN"), implies: "server" },
+    parser.positional("bundles", { ...STORED_BUNDLE, array: true }).options({
+      competition: {
+        ...competition,
+        defaultDescription: "every one that is not closed",
+        conflicts: "server",
+      },
+      ...account,
       ...db,
       ...json,
     }),
   async (flags) => {
-    const { server, token = process.env.REDOUBT_TOKEN ?? "" } = flags;
-    const bundles: Bundle[] = [];
+    // Only read at first, so that bad input makes no database.
+    using known = new Store(flags.db, "read");
+    const bundles: Admitted[] = [];
     for (const reference of flags.bundles)
-      bundles.push(await admit(reference, databaseFiles(flags.db)));
+      bundles.push(await admit(await findBundle(known, reference, databaseFiles(flags.db))));
 
-    const entries: Entry[] = [];
-    const report = (entry: Entry) => {
+    const entries: Receipt[] = [];
+    const report = (entry: Receipt) => {
       entries.push(entry);
-      if (!flags.json) console.log(formatEntry(entry));
+      if (!flags.json) console.log(formatReceipt(entry));
     };
-    if (server === undefined) {
-      await withStore(flags.db, true, (store) => {
-        for (const bundle of bundles) {
-          const { name: submission, team } = bundle.manifest;
-          report({ submission, team, bundle: bundle.hash, isNew: store.submit(bundle) });
-        }
+    if (flags.server === undefined) {
+      const found =
+        flags.competition === undefined
+          ? undefined
+          : await findCompetition(known, flags.competition);
+      using store = new Store(flags.db);
+      const areNew = store.exclusively(() => {
+        const id = found && settleRules(store, found, { mayChange: false, notify }).id;
+        return bundles.map((admitted) => enterBundle(store, admitted, id));
       });
-      if (!flags.json) console.log('"redoubt leaderboard --run" plays and ranks the entries.');
-    } else for (const bundle of bundles) report(await upload(server, token, bundle));
+      for (const [index, { bundle }] of bundles.entries()) {
+        const { name: submission, team } = bundle.manifest;
+        report({ submission, team, bundle: bundle.hash, isNew: areNew[index] });
+      }
+      const flag =
+        flags.competition === undefined ? "" : ` --competition ${printable(flags.competition)}`;
+      if (!flags.json)
+        console.log(`"redoubt leaderboard --run${flag}" plays and ranks the entries.`);
+    } else
+      for (const { bundle } of bundles)
+        report(await upload(accountFrom(flags.server, flags.token), bundle));
     if (flags.json) printJson({ entries });
     return Exit.Done;
   },

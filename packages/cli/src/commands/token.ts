@@ -1,8 +1,9 @@
-import { counted, issueToken, printable, revokeTokens } from "@redoubt/league";
-import { InputError } from "@redoubt/sim-core";
-import type { Store, StoredTeam } from "@redoubt/store";
+import { issueToken, issueTokens, readRoster, revokeTokens } from "@redoubt/league";
+import { counted, InputError, printable } from "@redoubt/sim-core";
+import { Store, type StoredTeam } from "@redoubt/store";
 import { command, Exit } from "../command.ts";
-import { db, json, withStore } from "../options.ts";
+import { db, json, text } from "../options.ts";
+import { csvOf } from "../print/formats.ts";
 import { notify, printJson, terminalTable } from "../print/text.ts";
 
 function formatTeams(teams: readonly StoredTeam[]): string {
@@ -10,6 +11,8 @@ function formatTeams(teams: readonly StoredTeam[]): string {
   const rows = teams.map(({ team, tokens, uploads }) => [team, `${tokens}`, `${uploads}`]);
   return terminalTable({ header: ["Team", "Tokens", "Uploads"], align: "lrr", rows });
 }
+
+const ACCESS = { issue: "create", revoke: "write", list: "read" } as const;
 
 /** Each returns its result as data and as text. */
 const ACTIONS = {
@@ -25,29 +28,56 @@ const ACTIONS = {
       `Revoked ${counted(result.revoked, "token")} of ${printable(result.team)}.`,
     ] as const;
   },
+  roster(store: Store, roster: string[]) {
+    const issued = issueTokens(store, roster);
+    if (issued.kept.length > 0)
+      notify(`These keep the tokens that they have: ${issued.kept.join(", ")}`);
+    return [issued, csvOf(issued.tokens, ["team", "token"])] as const;
+  },
+  organiser(store: Store) {
+    const revoked = store.teams.revokeOrganiserTokens();
+    const next = '"redoubt serve" prints a new one when it starts.';
+    return [{ revoked }, `Revoked ${counted(revoked, "link")} of the organiser. ${next}`] as const;
+  },
   list(store: Store) {
     const teams = store.teams.list();
     return [{ teams }, formatTeams(teams)] as const;
   },
 };
 
-export const token = command(
+export default command(
   "token <action> [team]",
   "Issue, revoke or list the tokens with which teams upload",
   (parser) =>
     parser
       .positional("action", { choices: ["issue", "revoke", "list"], demandOption: true } as const)
       .positional("team", { type: "string", describe: "The team's name" })
-      .options({ ...db, ...json }),
+      .options({
+        roster: {
+          ...text('To issue: a file with a team on each line, or a table with a column "team"'),
+          conflicts: "team",
+        },
+        organiser: {
+          type: "boolean",
+          describe: "To revoke: every link that serve has printed",
+          conflicts: "team",
+        },
+        ...db,
+        ...json,
+      }),
   async (flags) => {
-    const { action, team = "" } = flags;
-    if (action !== "list" && team.trim() === "")
+    const { action, team = "", organiser } = flags;
+    if ((flags.roster !== undefined && action !== "issue") || (organiser && action !== "revoke"))
+      throw new InputError("--roster goes with issue, and --organiser with revoke");
+    const roster = flags.roster === undefined ? undefined : readRoster(flags.roster);
+    if (action !== "list" && !roster && !organiser && team.trim() === "")
       throw new InputError(`token ${action} needs a team's name`);
-    const [data, text] = await withStore(flags.db, action === "issue", (store) =>
-      ACTIONS[action](store, team),
-    );
+    using store = new Store(flags.db, ACCESS[action]);
+    const [data, printed] = roster
+      ? ACTIONS.roster(store, roster)
+      : ACTIONS[organiser ? "organiser" : action](store, team);
     if (flags.json) printJson(data);
-    else console.log(text);
+    else console.log(printed);
     return Exit.Done;
   },
 );

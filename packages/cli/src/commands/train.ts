@@ -1,21 +1,18 @@
 import { BACKENDS } from "@redoubt/policy";
 import { parseSeed } from "@redoubt/sim-core";
-import { type RecipePatch, recipeSchema } from "@redoubt/trainer/recipe";
-import { defaultSettings } from "@redoubt/trainer/settings";
+import { Store } from "@redoubt/store";
+import {
+  defaultSettings,
+  prepareRun,
+  type RecipePatch,
+  recipeSchema,
+  train,
+} from "@redoubt/trainer";
 import type { Options } from "yargs";
 import { command, Exit, stopSignal } from "../command.ts";
-import {
-  db,
-  force,
-  gameOptions,
-  json,
-  list,
-  number,
-  text,
-  withHoneytokens,
-  withStore,
-} from "../options.ts";
+import { db, force, gameOptions, json, list, number, text, withHoneytokens } from "../options.ts";
 import { printJson } from "../print/text.ts";
+import { trainingDisplay } from "../print/training.ts";
 
 type Key = Exclude<keyof RecipePatch, "description">;
 
@@ -95,7 +92,7 @@ function recipeOption(key: Key): Options {
 const KEYS = Object.keys(HELP) as Key[];
 const EXITS = { done: Exit.Done, diverged: Exit.Failed, interrupted: Exit.Interrupted };
 
-export const train = command(
+export default command(
   "train",
   "Train a policy with PPO or Q-learning, and write it as a bundle",
   (parser) =>
@@ -118,8 +115,6 @@ export const train = command(
       ...(Object.fromEntries(KEYS.map((key) => [flagOf(key), recipeOption(key)])) as object),
     }),
   async (flags) => {
-    const trainer = await import("@redoubt/trainer");
-    const { trainingDisplay } = await import("../print/training.ts");
     const given = KEYS.map((key) => [key, (flags as Record<string, unknown>)[key]]);
     const patch: RecipePatch = Object.fromEntries(given.filter(([, value]) => value !== undefined));
     const { honeytokens } = flags;
@@ -127,7 +122,7 @@ export const train = command(
       patch.scenario = (patch.scenario ?? [undefined]).map((name) =>
         withHoneytokens(name, honeytokens),
       );
-    const run = await trainer.prepareRun({
+    const run = await prepareRun({
       out: flags.out,
       recipeFile: flags.recipe,
       flags: patch,
@@ -136,14 +131,13 @@ export const train = command(
     });
 
     const display = trainingDisplay(run);
-    const result = await withStore(flags.db, true, (store) =>
-      trainer.train(run, store, {
-        backend: flags.backend,
-        workers: flags.workers,
-        signal: stopSignal(),
-        ...display,
-      }),
-    );
+    using store = new Store(flags.db);
+    const result = await train(run, store, {
+      backend: flags.backend,
+      workers: flags.workers,
+      signal: stopSignal(),
+      ...display,
+    });
     const summary = display.finish(result);
     if (flags.json) printJson(result);
     else console.log(summary);

@@ -1,9 +1,10 @@
 import { once } from "node:events";
+import { startWorker } from "@redoubt/runner";
 import { command, Exit, stopSignal } from "../command.ts";
 import { confinedOptions, text } from "../options.ts";
 import { notify } from "../print/text.ts";
 
-export const worker = command(
+export default command(
   "worker",
   "Play chunks of episodes for a server or a leaderboard, through Redis",
   (parser) =>
@@ -13,7 +14,6 @@ export const worker = command(
       python: confinedOptions.python,
     }),
   async ({ redis, workers, python }) => {
-    const { startWorker } = await import("@redoubt/farm");
     const started = await startWorker(redis, { workers, python, notify });
     await once(stopSignal(), "abort");
     notify("Finishing the chunks under way.");

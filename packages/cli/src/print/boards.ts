@@ -1,18 +1,17 @@
 import {
   type Board,
-  describeTerms,
+  describeSuite,
   interval,
   meanTitle,
   metricsOf,
   points,
-  printable,
   shortHash,
   TIE_NOTE,
   tieMarks,
 } from "@redoubt/league";
+import { printable } from "@redoubt/sim-core";
 import chalk from "chalk";
-import { stringify } from "csv-stringify/sync";
-import { markdownTable } from "markdown-table";
+import { csvOf, type Format, inMarkdown, markdownOf } from "./formats.ts";
 import { printJson, type Table, terminalTable } from "./text.ts";
 
 function tableOf(board: Board): Table & { hasTies: boolean } {
@@ -73,7 +72,7 @@ function terminal(boards: readonly Board[]): string {
         ? terminalTable(table)
         : 'No entries yet. "redoubt submit <bundle>" adds one.';
     return [
-      chalk.bold(printable(describeTerms(board))),
+      chalk.bold(printable(describeSuite(board))),
       body,
       ...(table.hasTies ? [chalk.dim(TIE_NOTE)] : []),
     ].join("\n");
@@ -82,16 +81,13 @@ function terminal(boards: readonly Board[]): string {
 }
 
 function markdown(boards: readonly Board[]): string {
-  const plain = (text: string) =>
-    printable(text).replace(/[\\`*_[\]<>|&~!$@]|:(?=\S)|(?<=www)\./gi, "\\$&");
   const sections = boards.map((board) => {
-    const { header, align, rows, hasTies } = tableOf(board);
-    const table = markdownTable([header, ...rows.map((row) => row.map(plain))], {
-      align: [...align],
-    });
-    return [`## ${plain(describeTerms(board))}`, table, ...(hasTies ? [TIE_NOTE] : [])].join(
-      "\n\n",
-    );
+    const table = tableOf(board);
+    return [
+      `## ${inMarkdown(describeSuite(board))}`,
+      markdownOf(table),
+      ...(table.hasTies ? [TIE_NOTE] : []),
+    ].join("\n\n");
   });
   return sections.join("\n\n");
 }
@@ -112,11 +108,11 @@ const CSV_COLUMNS = [
 ];
 
 function csv(boards: readonly Board[]): string {
-  const records = boards.flatMap(({ entries, opponents, rulesVersion, ...terms }) => {
+  const records = boards.flatMap(({ entries, opponents, rulesVersion, ...suite }) => {
     const all = (field: "scenario" | "scenarioHash" | "red") =>
       [...new Set(opponents.map((each) => each[field]))].join(" ");
     const common = {
-      ...terms,
+      ...suite,
       scenario: all("scenario"),
       scenario_hash: all("scenarioHash"),
       red: all("red"),
@@ -132,27 +128,12 @@ function csv(boards: readonly Board[]): string {
       }),
     }));
   });
-  return stringify(records, {
-    header: true,
-    columns: CSV_COLUMNS,
-    // The mark tells Excel that this is UTF-8.
-    bom: true,
-    // Quoted, or a spreadsheet that splits at semicolons would find a formula in mid-cell.
-    quoted_match: /;/,
-    escape_formulas: true,
-    cast: {
-      string: (text) => printable(text).trimStart(),
-      boolean: String,
-      // A negative score is a number, not a formula.
-      number: (value) => ({ value: String(value), escape_formulas: false }),
-    },
-  }).trimEnd();
+  return csvOf(records, CSV_COLUMNS);
 }
 
 const TEXT_FORMATS = { table: terminal, csv, markdown };
-export type BoardFormat = keyof typeof TEXT_FORMATS | "json";
 
-export function printBoards(boards: readonly Board[], format: BoardFormat): void {
+export function printBoards(boards: readonly Board[], format: Format): void {
   if (format === "json") printJson({ boards });
   else console.log(TEXT_FORMATS[format](boards));
 }

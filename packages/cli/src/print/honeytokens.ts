@@ -1,5 +1,5 @@
-import { printable } from "@redoubt/league";
-import type { HoneytokenReport } from "@redoubt/trainer/honeytokens/study";
+import { printable } from "@redoubt/sim-core";
+import type { HoneytokenReport } from "@redoubt/trainer";
 import {
   CHART_TITLE,
   combinationTitle,
@@ -7,7 +7,7 @@ import {
   KEY,
   percent,
   tablesOf,
-} from "@redoubt/trainer/honeytokens/tables";
+} from "@redoubt/trainer";
 import chalk from "chalk";
 import { terminalTable } from "./text.ts";
 

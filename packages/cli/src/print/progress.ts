@@ -1,4 +1,4 @@
-import { type Progress, printable } from "@redoubt/league";
+import { type Progress, printable } from "@redoubt/sim-core";
 import cliProgress from "cli-progress";
 
 /** Short runs show no bar. */
@@ -16,23 +16,19 @@ export function progressBar(): Progress | undefined {
     },
     cliProgress.Presets.shades_classic,
   );
-  let done = 0;
-  let timer: NodeJS.Timeout | undefined;
-  return {
-    begin(label, episodes) {
-      done = 0;
-      timer = setTimeout(
-        () => bar.start(episodes, done, { label: printable(label) }),
-        DELAY_MILLISECONDS,
-      );
-    },
-    advance(episodes) {
-      done += episodes;
-      if (bar.isActive) bar.update(done);
-    },
-    end() {
-      clearTimeout(timer);
-      bar.stop();
-    },
+  return (label, episodes) => {
+    let done = 0;
+    const show = () => bar.start(episodes, done, { label: printable(label) });
+    const timer = setTimeout(show, DELAY_MILLISECONDS);
+    return {
+      advance(more) {
+        done += more;
+        if (bar.isActive) bar.update(done);
+      },
+      [Symbol.dispose]() {
+        clearTimeout(timer);
+        bar.stop();
+      },
+    };
   };
 }

@@ -1,16 +1,15 @@
 import {
   type Comparison,
-  counted,
-  describeTerms,
+  describeSuite,
   interval,
   matchTitle,
   meanTitle,
   partName,
   points,
-  printable,
   type Result,
   signedPoints,
 } from "@redoubt/league";
+import { counted, printable } from "@redoubt/sim-core";
 import chalk from "chalk";
 import { terminalTable } from "./text.ts";
 
@@ -100,7 +99,7 @@ export function formatComparison(comparison: Comparison): string {
     ],
   });
   return [
-    chalk.bold(printable(describeTerms(comparison))),
+    chalk.bold(printable(describeSuite(comparison))),
     `${verdict}: the paired difference is ${signedPoints(difference)} (95% interval ${interval(ci95)}).\n`,
     table,
   ].join("\n");

@@ -1,5 +1,5 @@
-import { printable } from "@redoubt/league";
 import type { SetUpReport } from "@redoubt/live-scorer";
+import { printable } from "@redoubt/sim-core";
 import { terminalTable } from "./text.ts";
 
 const MOST_REPLY_CHARACTERS = 80;

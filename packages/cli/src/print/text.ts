@@ -1,4 +1,5 @@
-import { logLines, printable } from "@redoubt/league";
+import { logLines } from "@redoubt/league";
+import { printable } from "@redoubt/sim-core";
 import chalk from "chalk";
 import stringWidth from "string-width";
 
@@ -27,10 +28,11 @@ export function terminalTable({ header, align, rows }: Table): string {
   return [chalk.dim(top), ...body].join("\n");
 }
 
-export function printJson(value: unknown): void {
-  // JSON leaves these characters as they are, and a terminal would obey them.
-  console.log(JSON.stringify(value).replace(/[\u007f-\u009f]/g, printable));
-}
+/** JSON leaves some control characters as they are, and a terminal would obey them. */
+export const jsonOf = (value: unknown) =>
+  JSON.stringify(value).replace(/[\u007f-\u009f]/g, printable);
+
+export const printJson = (value: unknown) => console.log(jsonOf(value));
 
 /** An agent's console output, on standard error. */
 export function printLog(name: string, log = ""): void {

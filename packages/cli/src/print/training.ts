@@ -1,5 +1,5 @@
-import { counted, points, printable } from "@redoubt/league";
-import { isShippedScenario } from "@redoubt/sim-core";
+import { points } from "@redoubt/league";
+import { counted, isShippedScenario, printable } from "@redoubt/sim-core";
 import type { Metrics, Run, Trained, TrainOptions } from "@redoubt/trainer";
 import asciichart from "asciichart";
 import { createLogUpdate } from "log-update";

@@ -1,6 +1,5 @@
-import { messageOf } from "@redoubt/sim-core";
+import { type Context, messageOf, REASONS, type Verdict } from "@redoubt/sim-core";
 import type { Service } from "../game/target-file.ts";
-import { type Context, REASONS, type Verdict } from "../verifier.ts";
 import { Connections } from "./connections.ts";
 import { Down } from "./down.ts";
 import { catchingStrays } from "./stray-errors.ts";

@@ -1,4 +1,4 @@
-import type { Reason, Verdict } from "../verifier.ts";
+import type { Reason, Verdict } from "@redoubt/sim-core";
 
 /** Ends a check from any depth, with a reason of its own. */
 export class Down extends Error {

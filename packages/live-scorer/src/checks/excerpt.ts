@@ -1,4 +1,4 @@
-import { printable } from "@redoubt/league/wording";
+import { printable } from "@redoubt/sim-core";
 
 const MAX_EXCERPT_LENGTH = 256;
 const SECRET_KEY = /pass|secret|token/i;

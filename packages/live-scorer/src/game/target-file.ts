@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import type { Verifier } from "@redoubt/sim-core";
 import {
   checkSchema,
   fieldError,
@@ -13,7 +14,6 @@ import type { Static } from "typebox";
 import * as Type from "typebox";
 import { type ClaimReader, claimPattern, readOwnerTag } from "../checks/claims.ts";
 import { redact, secretsIn } from "../checks/excerpt.ts";
-import type { Verifier } from "../verifier.ts";
 import type { Verifiers } from "../verifiers/registry.ts";
 import { parseHost } from "./notation.ts";
 import { COMMON_SETTINGS, checkSettings, SECRET, SettingError } from "./settings.ts";

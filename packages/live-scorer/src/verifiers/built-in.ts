@@ -1,8 +1,8 @@
+import type { Context, Reason, Verifier } from "@redoubt/sim-core";
 import { messageOf, strictObject } from "@redoubt/sim-core";
 import type { Static, TObject, TProperties } from "typebox";
 import { Down } from "../checks/down.ts";
 import { COMMON_SETTINGS, checkSettings } from "../game/settings.ts";
-import type { Context, Reason, Verifier } from "../verifier.ts";
 
 /** What the client libraries put on their errors. */
 export type ClientError = Partial<Record<"code" | "level" | "responseText", string>> &

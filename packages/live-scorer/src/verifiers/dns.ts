@@ -1,11 +1,11 @@
 import { Resolver } from "node:dns/promises";
 import { isIPv6, SocketAddress } from "node:net";
+import type { Reason } from "@redoubt/sim-core";
 import { oneOf } from "@redoubt/sim-core";
 import * as Type from "typebox";
 import { Down } from "../checks/down.ts";
 import { authorityOf } from "../game/notation.ts";
 import { line, MAX_TIMEOUT_MS } from "../game/settings.ts";
-import type { Reason } from "../verifier.ts";
 import { builtIn } from "./built-in.ts";
 
 /** For each type, a text for each record of the answer. */

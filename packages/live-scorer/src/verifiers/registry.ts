@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
+import type { Verifier } from "@redoubt/sim-core";
 import { fieldError, messageOf } from "@redoubt/sim-core";
-import type { Verifier } from "../verifier.ts";
 
 /** By name. A client library is loaded only if a target needs it, and before any deadline runs. */
 export type Verifiers = ReadonlyMap<string, () => Promise<Verifier>>;

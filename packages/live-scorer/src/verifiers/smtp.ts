@@ -1,9 +1,9 @@
+import type { Reason } from "@redoubt/sim-core";
 import SMTPConnection from "nodemailer/lib/smtp-connection";
 import * as Type from "typebox";
 import { MAX_CHECK_BYTES } from "../checks/connections.ts";
 import { Down } from "../checks/down.ts";
 import { checkNeeds, line, MAX_TIMEOUT_MS } from "../game/settings.ts";
-import type { Reason } from "../verifier.ts";
 import { builtIn } from "./built-in.ts";
 import { LAST_REPLY_LINE, peekGreeting } from "./greeting.ts";
 import { lineCap } from "./line-cap.ts";

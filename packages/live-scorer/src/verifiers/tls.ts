@@ -2,10 +2,10 @@ import { X509Certificate } from "node:crypto";
 import { once } from "node:events";
 import { isIP, type Socket } from "node:net";
 import { type ConnectionOptions, connect } from "node:tls";
+import type { Context } from "@redoubt/sim-core";
 import { oneOf } from "@redoubt/sim-core";
 import * as Type from "typebox";
 import { readSettingFile, SettingError } from "../game/settings.ts";
-import type { Context } from "../verifier.ts";
 import { downAs } from "./built-in.ts";
 
 const MODES = ["none", "starttls", "implicit"] as const;

@@ -1,4 +1,4 @@
-import { Kind, type Layout } from "@redoubt/arena-attack-graph/attacker";
+import { Kind, type Layout } from "@redoubt/arena-attack-graph";
 import { type EnvironmentSpec, InputError, type Random, type Values } from "@redoubt/sim-core";
 import { type Decisions, MASKED } from "../decisions.ts";
 import { type Encoder, growing, type Perception } from "./encoder.ts";

@@ -1,4 +1,4 @@
-import { type Action, Kind, type Layout } from "@redoubt/arena-attack-graph/attacker";
+import { type Action, Kind, type Layout } from "@redoubt/arena-attack-graph";
 import { type EnvironmentSpec, InputError, type Values } from "@redoubt/sim-core";
 import { type Decisions, MASKED } from "../decisions.ts";
 import type { Encoder, Perception } from "./encoder.ts";

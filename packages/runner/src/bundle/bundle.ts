@@ -7,6 +7,7 @@ import {
   installedPath,
   messageOf,
   parseJson,
+  spellingOf,
   unknownName,
 } from "@redoubt/sim-core";
 import { SubmissionError } from "../failure.ts";
@@ -33,6 +34,8 @@ export function locateBundle(reference: string): string {
   if (shippedBundles().includes(reference)) return installedPath(`submissions/${reference}`);
   if (existsSync(reference))
     return basename(reference) === MANIFEST ? dirname(reference) : reference;
+  const meant = spellingOf(reference, shippedBundles());
+  if (meant !== undefined) return locateBundle(meant);
   throw new InputError(
     `${unknownName("bundle", reference, shippedBundles())}, or the path of a folder or a zip`,
   );

@@ -19,6 +19,7 @@ const manifestSchema = strictObject({
   team: Type.Optional(label(100)),
   technique: Type.Optional(Type.String({ maxLength: 1000 })),
   arena: Type.Optional(label(100)),
+  side: Type.Optional(label(100)),
   scenario: Type.Optional(label(100)),
   wrappers: Type.Optional(Type.Array(label(100), { maxItems: 20 })),
   entry: Type.Optional(label(1000)),
@@ -39,13 +40,15 @@ export type Manifest = {
   team: string;
   technique: string;
   arena: string;
+  /** By default its arena's first. */
+  side?: string;
   /** What it is played on by default. */
   scenario?: string;
   wrappers: string[];
 } & ({ entry: string } | { policy: string } | { command: string[] });
 
 export function parseManifest(bytes: Uint8Array, source: string): Manifest {
-  const { entry, policy, command, scenario, ...given } = checkSchema(
+  const { entry, policy, command, side, scenario, ...given } = checkSchema(
     manifestSchema,
     parseJson(bytes, source),
     source,
@@ -62,6 +65,7 @@ export function parseManifest(bytes: Uint8Array, source: string): Manifest {
     team: tidy(given.team),
     technique: tidy(given.technique),
     arena: given.arena ?? DEFAULT_ARENA,
+    ...(side !== undefined && { side }),
     ...(scenario !== undefined && { scenario }),
     wrappers: given.wrappers ?? [],
   };

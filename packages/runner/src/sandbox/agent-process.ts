@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Duplex, Readable } from "node:stream";
 import { type FailureReport, Frame, FrameReader } from "../protocol/frames.ts";
-import { leaveLastWill } from "./last-will.ts";
+import { cleanUpOnDeath } from "./clean-up.ts";
 import type { Launch } from "./launch.ts";
 import { processTree } from "./process-usage.ts";
 
@@ -51,7 +51,7 @@ export class AgentProcess {
     const revoke =
       child.pid === undefined
         ? () => {}
-        : leaveLastWill('kill -s KILL -- "-$0"', String(child.pid));
+        : cleanUpOnDeath('kill -s KILL -- "-$0"', String(child.pid));
 
     this.channel = child.stdio[3] as Duplex;
     this.channel.on("error", () => {}); // Its end is reported by `close`.

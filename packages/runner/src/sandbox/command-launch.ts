@@ -4,7 +4,7 @@ import { delimiter, dirname, join } from "node:path";
 import { installedPath } from "@redoubt/sim-core";
 import type { Files } from "../bundle/files.ts";
 import { bubblewrap } from "./bubblewrap.ts";
-import { leaveLastWill } from "./last-will.ts";
+import { cleanUpOnDeath } from "./clean-up.ts";
 import type { Launch } from "./launch.ts";
 import { checkClientRuns, inspectPython } from "./python.ts";
 
@@ -39,7 +39,7 @@ export function commandLaunch(
 
   using cleanUp = new DisposableStack();
   const { path: folder, remove } = mkdtempDisposableSync(join(tmpdir(), "redoubt-bundle-"));
-  cleanUp.defer(leaveLastWill('rm -rf -- "$0"', folder));
+  cleanUp.defer(cleanUpOnDeath('rm -rf -- "$0"', folder));
   cleanUp.defer(remove);
 
   const client = installedPath("packages/python-client/src");

@@ -9,6 +9,7 @@ import {
 import type { Files } from "../bundle/files.ts";
 import type { Failure } from "../failure.ts";
 import { type Limits, MAX_LOG_CHARACTERS } from "../limits.ts";
+import { type ScoredTeam, TeamFailure } from "../play/scored-team.ts";
 import { areShorter, packChanges } from "../protocol/changes.ts";
 import {
   type FailureReport,
@@ -18,7 +19,6 @@ import {
   PROTOCOL_VERSION,
 } from "../protocol/frames.ts";
 import { type ChunkPackets, chunkPackets, firstRows } from "../protocol/packets.ts";
-import { type ScoredTeam, TeamFailure } from "../scored-team.ts";
 import { AgentProcess } from "./agent-process.ts";
 import type { Launch } from "./launch.ts";
 import { memoryFailure, Watchdog } from "./watchdog.ts";

@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { Match } from "@redoubt/arenas";
+import { Game } from "@redoubt/arenas";
 import { installedPath, readScenario } from "@redoubt/sim-core";
 import { folderWith } from "@redoubt/sim-core/testing/folders";
-import { evaluate, readBundle } from "../index.ts";
+import { evaluate, readBundle, runOf } from "../index.ts";
 
 /** A folder with a module bundle whose entry is `code`. */
 export function moduleBundle(code, manifest = {}, files = {}) {
@@ -28,10 +28,10 @@ export const SHORT_GAME = { extends: "cage4", phaseTicks: [10, 10, 10] };
 
 export async function run(
   folder,
-  { episodes = 3, seed = 0, scenario = SHORT_GAME, ...options } = {},
+  { episodes = 3, seed = 0, scenario = SHORT_GAME, limits = {}, ...options } = {},
 ) {
-  const match = await Match.open(readScenario(scenario));
-  return evaluate(await readBundle(folder), { match, seed, episodes }, options);
+  const { match } = await Game.open(readScenario(scenario));
+  return evaluate(await readBundle(folder), runOf(match, seed, episodes, limits), options);
 }
 
 const works = (program, ...args) => spawnSync(program, args).status === 0;

@@ -3,11 +3,14 @@ import { InputError, installedPath } from "@redoubt/sim-core";
 import { Piscina } from "piscina";
 import { Refusal } from "../refusal.ts";
 import type { Settings } from "../settings.ts";
-import type { Answer, Queries, Question } from "./queries.ts";
+import type { Queries, Question, Reply } from "./queries.ts";
+
+/** Longer than any read. A replay that still plays by then is waiting for its agent. */
+const CLOSING_MILLISECONDS = 5000;
 
 /** One thread that answers queries in turn, and refuses more than `mostWaiting` of them. */
 export class QueryPool {
-  private readonly pool: Piscina<Question, Answer>;
+  private readonly pool: Piscina<Question, Reply>;
 
   constructor(
     settings: Settings,
@@ -20,6 +23,7 @@ export class QueryPool {
       workerData: settings,
       // An idle thread must still hear from its sandbox.
       atomics: "disabled",
+      closeTimeout: CLOSING_MILLISECONDS,
     });
   }
 
@@ -36,7 +40,8 @@ export class QueryPool {
       : new InputError(answer.refusal);
   }
 
-  close(): Promise<void> {
-    return this.pool.destroy();
+  [Symbol.asyncDispose](): Promise<void> {
+    // Ending a thread while it is inside SQLite would abort the process.
+    return this.pool.on("error", () => {}).close({ force: true });
   }
 }

@@ -1,42 +1,32 @@
-import {
-  compare,
-  type EpisodeChoice,
-  openCompetition,
-  replayEpisode,
-  reportRuns,
-  type Terms,
-  trialsOf,
-} from "@redoubt/league";
-import { zipBundle } from "@redoubt/runner";
-import { InputError } from "@redoubt/sim-core";
+import { compare, type EpisodeChoice, replayEpisode, reportRuns } from "@redoubt/league";
+import { type Bundle, checkMachine, type Suite, zipBundle } from "@redoubt/runner";
 import { Store } from "@redoubt/store";
 import { catalogueOf, type Source } from "../catalogue.ts";
 import type { Settings } from "../settings.ts";
 
 /** The reading that takes too long for the thread that answers requests. */
-export async function openQueries({ db, competitions: documents, play }: Settings) {
+export function openQueries({ db, competitions, machine, redis }: Settings) {
   const store = new Store(db);
-  const competitions = await Promise.all(documents.map(openCompetition));
   const sourceOf = (board: string) => catalogueOf(store, competitions).get(board) as Source;
   return {
     board: (board: string, by: string) => sourceOf(board).rank(by),
-    runs: (terms: Terms, bundle: string) => reportRuns(store, terms, bundle),
-    comparison: (terms: Terms, pair: Parameters<typeof compare>[1]) => compare(store, pair, terms),
+    runs: (suite: Suite, bundle: string) => reportRuns(store, suite, bundle),
+    comparison: (suite: Suite, pair: Parameters<typeof compare>[1]) => compare(store, pair, suite),
     metrics: (training: string) => store.trainings.metricsOf(training),
-    zip: (bundle: string): Promise<Uint8Array> => zipBundle(store.bundle(bundle)),
+    zip: (bundle: string): Promise<Uint8Array> => zipBundle(store.bundles.load(bundle)),
+    /** Workers have machines of their own. */
+    checkMachine: (bundle: Bundle) => void (redis ?? checkMachine(bundle, machine)),
 
     /** As JSON text, which is quicker to pass between threads than its objects. */
-    async replay(board: string, bundle: string, opponent: number, episode: EpisodeChoice) {
-      const { listing, limits } = sourceOf(board);
-      const trial = trialsOf(store, listing)[opponent];
-      if (trial === undefined) throw new InputError("it has no run against that opponent");
-      const options = { ...play, limits: { ...limits, ...play.limits } };
-      return JSON.stringify(await replayEpisode(store, trial, bundle, episode, options));
+    async replay(suite: Suite, bundle: string, opponent: number, episode: EpisodeChoice) {
+      return JSON.stringify(
+        await replayEpisode(store, suite, { bundle, opponent, episode }, machine),
+      );
     },
   };
 }
 
-export type Queries = Awaited<ReturnType<typeof openQueries>>;
+export type Queries = ReturnType<typeof openQueries>;
 
 export interface Question {
   name: keyof Queries;
@@ -44,4 +34,4 @@ export interface Question {
 }
 
 /** An error loses its class between threads, so a refusal travels as data. */
-export type Answer = { value: unknown } | { refusal: string; isAgents: boolean };
+export type Reply = { value: unknown } | { refusal: string; isAgents: boolean };

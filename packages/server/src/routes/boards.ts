@@ -25,7 +25,7 @@ const REPLAY_QUERY = {
 
 export function boardRoutes(app: FastifyInstance, context: Context): void {
   const { access, boards, reads, replays } = context;
-  const isAnyOpen = () => context.openCompetitions().length > 0;
+  const isAnyOpen = () => context.competitions().some(({ closing }) => closing === undefined);
 
   app.get("/api/boards", async (request) => ({ boards: boards.list(access.visitorOf(request)) }));
 
@@ -84,13 +84,11 @@ export function boardRoutes(app: FastifyInstance, context: Context): void {
           "only its own team can replay this entry while a competition is open",
         );
       const choice = episode === "worst" || episode === "best" ? episode : Number(episode);
-      const json = await replays
-        .ask("replay", board.id, bundle, opponent, choice)
-        .catch((error) => {
-          if (!(error instanceof SubmissionError)) throw error;
-          const cause = access.mayRead(visitor, bundle) ? `: ${error.message}` : "";
-          throw new Refusal(409, `the agent failed when it was played again${cause}`);
-        });
+      const json = await replays.ask("replay", board, bundle, opponent, choice).catch((error) => {
+        if (!(error instanceof SubmissionError)) throw error;
+        const cause = access.mayRead(visitor, bundle) ? `: ${error.message}` : "";
+        throw new Refusal(409, `the agent failed when it was played again${cause}`);
+      });
       return reply.type("application/json").send(json);
     },
   );

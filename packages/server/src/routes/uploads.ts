@@ -1,50 +1,71 @@
-import { checkBundle, objectionTo } from "@redoubt/league";
-import { asTeam, type Bundle, SubmissionError, unzipBundle } from "@redoubt/runner";
-import { InputError } from "@redoubt/sim-core";
+import {
+  type Admitted,
+  admit,
+  chooseFinalist,
+  enterBundle,
+  practiceOf,
+  teamsOf,
+  whyShut,
+  whyUnfit,
+} from "@redoubt/league";
+import { asTeam, SubmissionError, unzipBundle } from "@redoubt/runner";
+import { InputError, inField } from "@redoubt/sim-core";
+import type { Competition } from "@redoubt/store";
 import type { FastifyInstance } from "fastify";
 import { forbid } from "../access.ts";
 import type { TeamUploads, UploadReceipt } from "../api.ts";
 import { boardIdOf } from "../catalogue.ts";
 import type { Context } from "../context.ts";
+import { quotaOf } from "../quota.ts";
 import { Refusal } from "../refusal.ts";
 
-const DAY_MILLISECONDS = 24 * 3600 * 1000;
 /** Each is held in memory while it is checked. */
 const MOST_AT_ONCE = 2;
 
+type OnBundle = { Params: { bundle: string } };
+
 export function uploadRoutes(app: FastifyInstance, context: Context): void {
-  const { store, access, boards, reads, limits, openCompetitions } = context;
+  const { store, access, boards, reads, limits, competitions } = context;
   const arriving = new Map<string, number>();
   const countArriving = (team: string, change: number) =>
     arriving.set(team, (arriving.get(team) ?? 0) + change);
 
-  /** When the team's uploads of the last 24 hours stop counting, the latest first. */
-  const expiriesOf = (team: string) =>
-    store.teams
-      .uploadsOf(team)
-      .map(({ uploadedAt }) => Date.parse(uploadedAt) + DAY_MILLISECONDS)
-      .filter((expiry) => expiry > Date.now());
+  /** Those with nothing against them. There must be one. */
+  function allowed(
+    among: Competition[],
+    whyNot: (each: Competition) => string | undefined,
+    refuse: (reasons: string) => Error,
+  ) {
+    const reasons = among.map(whyNot);
+    if (!reasons.includes(undefined)) throw refuse(reasons.join("; "));
+    return among.filter((_, index) => reasons[index] === undefined);
+  }
+  const conflict = (reasons: string) => new Refusal(409, reasons);
+  const openAt = (time?: number) =>
+    allowed(competitions(), (each) => whyShut(each, time), conflict);
 
-  function checkMayUpload(team: string): void {
-    if (openCompetitions().length === 0) throw new Refusal(409, "the competition is closed");
-    const expiry = expiriesOf(team)[limits.uploadsPerDay - 1];
-    if (expiry === undefined) return;
-    const next = new Date(expiry + 60_000).toISOString().slice(0, 16).replace("T", " ");
-    throw new Refusal(
-      429,
-      `the limit is ${limits.uploadsPerDay} uploads in 24 hours; try again at ${next} UTC`,
-    );
+  function checkQuota(team: string): void {
+    const { refusal } = quotaOf(store, team, limits.uploadsPerDay);
+    if (refusal) throw new Refusal(429, refusal);
   }
 
-  /** The boards that will rank it. There must be one. */
-  function boardsFor({ manifest }: Bundle): string[] {
-    const ofArena = openCompetitions().filter(({ arena }) => arena === manifest.arena);
-    const welcoming = ofArena.filter((competition) => !objectionTo(competition, manifest));
-    if (welcoming.length > 0) return welcoming.map(boardIdOf);
-    const objection = ofArena[0] && objectionTo(ofArena[0], manifest);
-    throw new InputError(
-      objection?.message ?? `no open competition is in the arena ${manifest.arena}`,
+  function enter(team: string, admitted: Admitted, arrival: number): UploadReceipt {
+    const { hash, manifest } = admitted.bundle;
+    checkQuota(team);
+    const fitting = allowed(
+      openAt(arrival),
+      (each) => whyUnfit(each, admitted),
+      (why) => new InputError(why),
     );
+    const whyBarred = ({ id }: Competition) =>
+      store.entries.isWithdrawn(id, hash)
+        ? `the organiser has withdrawn this bundle from ${id}`
+        : undefined;
+    const entered = allowed(fitting, whyBarred, conflict);
+    const isNew = entered.map(({ id }) => enterBundle(store, admitted, id)).includes(true);
+    if (isNew || store.teams.uploaderOf(hash) === undefined) store.teams.addUpload(team, hash);
+    const boards = entered.map(({ suite }) => boardIdOf(suite));
+    return { submission: manifest.name, team, bundle: hash, boards, isNew };
   }
 
   app.removeAllContentTypeParsers();
@@ -57,7 +78,8 @@ export function uploadRoutes(app: FastifyInstance, context: Context): void {
       // Before any of the body is read.
       async onRequest(request, reply) {
         const team = access.teamOf(request);
-        checkMayUpload(team);
+        openAt();
+        checkQuota(team);
         if ((arriving.get(team) ?? 0) >= MOST_AT_ONCE)
           throw new Refusal(429, "your team's other uploads are still arriving; wait for them");
         countArriving(team, 1);
@@ -71,15 +93,14 @@ export function uploadRoutes(app: FastifyInstance, context: Context): void {
     },
     async (request, reply): Promise<UploadReceipt> => {
       const team = access.teamOf(request);
+      const arrival = Date.now();
       const sent = await unzipBundle(request.body ?? Buffer.alloc(0), "the upload");
-      const bundle = await checkBundle(asTeam(sent, team));
+      const admitted = await admit(asTeam(sent, team));
+      await inField("this server cannot play it", "", () =>
+        reads.ask("checkMachine", admitted.bundle),
+      );
       // On the disk before we answer, and in one step with the checks that another request could outrun.
-      const receipt = store.exclusively(() => {
-        checkMayUpload(team);
-        const entered = { boards: boardsFor(bundle), isNew: store.submit(bundle) };
-        store.teams.addUpload(team, bundle.hash);
-        return { submission: bundle.manifest.name, team, bundle: bundle.hash, ...entered };
-      });
+      const receipt = store.exclusively(() => enter(team, admitted, arrival));
       reply.code(201);
       return receipt;
     },
@@ -94,24 +115,55 @@ export function uploadRoutes(app: FastifyInstance, context: Context): void {
         const standing = standings.get(bundle);
         return standing ? { ...standing, board: listings[index].id } : [];
       });
+    const served = competitions();
+    const finalistsOf = (competition: Competition) =>
+      teamsOf(store, practiceOf(store, competition)).map(({ finalist }) => finalist?.hash);
+    const finalists = new Map(served.map((each) => [each.id, finalistsOf(each)]));
     const seen = new Set<string>();
     return {
-      isOpen: openCompetitions().length > 0,
+      isOpen: served.some((each) => !whyShut(each)),
+      deadlines: Object.fromEntries(
+        served.flatMap(({ id, deadline }) => (deadline ? [[id, deadline]] : [])),
+      ),
       maxMb: limits.uploadMb,
-      leftToday: Math.max(0, limits.uploadsPerDay - expiriesOf(team).length),
+      leftToday: quotaOf(store, team, limits.uploadsPerDay).left,
       uploads: store.teams
         .uploadsOf(team)
         .filter(({ bundle }) => !seen.has(bundle) && seen.add(bundle))
-        .map((upload) => ({ ...upload, standings: standingsOf(upload.bundle) })),
+        .map((upload) => ({
+          ...upload,
+          standings: standingsOf(upload.bundle),
+          finalistIn: [...finalists].flatMap(([id, hashes]) =>
+            hashes.includes(upload.bundle) ? id : [],
+          ),
+        })),
     };
   });
 
-  app.get<{ Params: { bundle: string } }>("/api/bundles/:bundle", async (request, reply) => {
+  app.put<OnBundle>("/api/finalist/:bundle", async (request) => {
+    const team = access.teamOf(request);
+    const { bundle } = request.params;
+    return store.exclusively(() => {
+      const isOwn = (competition: Competition) =>
+        store.entries
+          .of(competition)
+          .some(({ hash, uploader }) => hash === bundle && uploader === team);
+      const ids = openAt()
+        .filter(isOwn)
+        .map(({ id }) => id);
+      if (ids.length === 0)
+        throw new Refusal(404, "your team has no such entry in an open competition");
+      for (const id of ids) chooseFinalist(store, id, bundle);
+      return { bundle, competitions: ids };
+    });
+  });
+
+  app.get<OnBundle>("/api/bundles/:bundle", async (request, reply) => {
     const visitor = access.visitorOf(request);
     const { bundle } = request.params;
     if (!access.mayRead(visitor, bundle))
       throw forbid(visitor, "only its own team can read a bundle");
-    if (!store.hasBundle(bundle)) throw new Refusal(404, "there is no such bundle");
+    if (!store.bundles.has(bundle)) throw new Refusal(404, "there is no such bundle");
     return reply.type("application/zip").send(Buffer.from(await reads.ask("zip", bundle)));
   });
 }

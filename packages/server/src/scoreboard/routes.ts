@@ -75,6 +75,8 @@ export function scoreboardRoutes(app: FastifyInstance, daemon: Daemon): void {
     );
     const gone = new AbortController();
     reply.raw.on("close", () => gone.abort());
+    // nginx would otherwise hold the events back until its buffer is full.
+    reply.header("x-accel-buffering", "no");
     return reply.type("text/event-stream").send(streamOf(roundEvents(daemon, after, gone.signal)));
   });
 }

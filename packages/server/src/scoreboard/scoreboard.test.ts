@@ -1,5 +1,5 @@
 import { until } from "@redoubt/cli/testing/redoubt";
-import { instantOf } from "@redoubt/live-scorer/schedule";
+import { instantOf } from "@redoubt/live-scorer";
 import { lineMock, targetOf, webMock } from "@redoubt/live-scorer/testing/games";
 import { opening, servedGame } from "../testing/scoreboard.ts";
 

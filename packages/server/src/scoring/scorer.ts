@@ -1,16 +1,16 @@
 import { type ChildProcess, fork } from "node:child_process";
+import type { Playing } from "@redoubt/league";
 import { InputError, installedPath } from "@redoubt/sim-core";
-import type { Scoring } from "../api.ts";
 import type { Settings } from "../settings.ts";
 
 const RESTART_MILLISECONDS = 2000;
 
 export type ScorerNews =
-  { isReady: true } | { scoring: Scoring | null } | { notice: string } | { fault: string };
+  { isReady: true } | { playing: Playing[] } | { notice: string } | { fault: string };
 
 /** Keeps the scorer's process running, and knows what it is playing. */
 export class Scorer {
-  scoring: Scoring | null = null;
+  playing: Playing[] = [];
   private child?: ChildProcess;
   private restart?: NodeJS.Timeout;
   private isWanted = false;
@@ -31,7 +31,7 @@ export class Scorer {
       let fault = "the scorer was ended";
       this.child = child;
       child.on("message", (news: ScorerNews) => {
-        if ("scoring" in news) this.scoring = news.scoring;
+        if ("playing" in news) this.playing = news.playing;
         else if ("notice" in news) this.notify(news.notice);
         else if ("fault" in news) fault = news.fault;
         else {
@@ -40,7 +40,7 @@ export class Scorer {
         }
       });
       child.on("close", () => {
-        this.scoring = null;
+        this.playing = [];
         reject(new InputError(fault));
         if (!this.isWanted) return;
         this.notify(`Restarting the scorer: ${fault}`);
@@ -50,7 +50,7 @@ export class Scorer {
     });
   }
 
-  close(): void {
+  [Symbol.dispose](): void {
     this.isWanted = false;
     clearTimeout(this.restart);
     this.child?.kill("SIGKILL");

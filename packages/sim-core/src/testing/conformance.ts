@@ -20,6 +20,10 @@ export function figuresOf(batch, slot = 0) {
 
 const rowOf = (values, batch, slot) => rowsOf(values, batch.size)[slot];
 
+/** One for each side. */
+const rewardsOf = (batch, slot) =>
+  batch.spec.sides.map((_, side) => batch.rewards[side * batch.size + slot]);
+
 /** Everything that the contract shows of one slot, as text. */
 function snapshotOf(batch, slot) {
   const agents = batch.agents.map(({ observations, masks }, agent) => [
@@ -44,12 +48,12 @@ export function traceOf(batch, slot, seed, episode, others = (_batch, _tick) => 
     others(batch, tick);
     chooseAtRandom(batch, slot, random);
     batch.step();
-    trace.push(snapshotOf(batch, slot) + batch.rewards[slot]);
+    trace.push(snapshotOf(batch, slot) + rewardsOf(batch, slot));
   }
   return trace;
 }
 
-/** What every arena must do, under every wrapper. `create(size)` returns a batch. */
+/** What every arena must do, under every wrapper and lineup. `create(size)` returns a batch. */
 export function testConformance(create) {
   test("an episode depends on its seed, its number and its actions, and on no other slot", async () => {
     const alone = traceOf(await create(1), 0, "seed", 3);
@@ -74,7 +78,7 @@ export function testConformance(create) {
     chooseAtRandom(batch, 0, streamFor("late"));
     batch.step();
     expect(snapshotOf(batch, 0)).toEqual(last);
-    expect(batch.rewards[0]).toBe(0);
+    for (const reward of rewardsOf(batch, 0)) expect(reward).toBe(0);
   });
 
   test("observations, masks, changes and figures are as declared", async () => {
@@ -90,11 +94,11 @@ export function testConformance(create) {
       Object.entries(fields).filter(([, { offset, length, high, low = 0 }]) =>
         values.subarray(offset, offset + length).some((value) => value < low || value > high),
       );
-    let score = 0;
+    const scores = spec.sides.map(() => 0);
     while (batch.live[0] === 1) {
       chooseAtRandom(batch, 0, random);
       batch.step();
-      score += batch.rewards[0];
+      for (const [side, reward] of rewardsOf(batch, 0).entries()) scores[side] += reward;
       batch.readState(0, state);
       expect(strays(state, spec.state)).toEqual([]);
       expect(
@@ -117,11 +121,18 @@ export function testConformance(create) {
       if (action.mask.fixed) expect(agents[agent].masks.join()).toBe(firstMasks[agent]);
     }
     const figures = figuresOf(batch);
-    expect(figures.score).toBeCloseTo(score);
+    for (const [side, { score }] of spec.sides.entries())
+      expect(figures[score]).toBeCloseTo(scores[side]);
     for (const parts of Object.values(spec.breakdowns)) {
-      expect(parts.reduce((sum, name) => sum + figures[name], 0)).toBeCloseTo(score);
+      expect(parts.reduce((sum, name) => sum + figures[name], 0)).toBeCloseTo(scores[0]);
     }
     expect(JSON.stringify(JSON.parse(JSON.stringify(spec)))).toBe(JSON.stringify(spec));
+  });
+
+  test("every agent is of one side, and every side has a reward in each slot", async () => {
+    const { spec, rewards } = await create(3);
+    expect(spec.sides.reduce((sum, { agents }) => sum + agents, 0)).toBe(spec.agents.length);
+    expect(rewards).toHaveLength(3 * spec.sides.length);
   });
 
   test("recording an episode changes nothing in it, and gives plain JSON", async () => {

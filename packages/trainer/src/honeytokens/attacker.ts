@@ -5,7 +5,7 @@ import { playChunk } from "@redoubt/sim-core";
 import { deepQ } from "../q/deep.ts";
 import type { QAlgorithm } from "../q/session.ts";
 import { tabularQ } from "../q/tabular.ts";
-import { openMatches, type Plan } from "../recipe.ts";
+import { openGames, type Plan } from "../recipe.ts";
 import { type Counts, Sightings } from "./sightings.ts";
 
 export interface AttackerTask {
@@ -25,15 +25,15 @@ const CHUNK_EPISODES = 100;
 export default async function observeAttacker(task: AttackerTask): Promise<Observed> {
   const { plan, points, episodes, exploration, trainedEpisodes } = task;
   const { recipe } = plan;
-  const matches = await openMatches(plan);
-  const batch = matches[0].createBatch(CHUNK_EPISODES);
+  const games = await openGames(plan);
+  const batch = games[0].createBatch(CHUNK_EPISODES);
   const [learning, trained] = [episodes, trainedEpisodes].map(
     (most) => new Sightings(batch.spec.figures, points, most),
   );
 
   const algorithm: QAlgorithm = recipe.algorithm === "dqn" ? deepQ : tabularQ;
   let learner = algorithm.firstLearner(plan, createEncoder(recipe.network, batch.spec));
-  const session = await algorithm.open(plan, matches, { backend: "wasm", workers: 1 });
+  const session = await algorithm.open(plan, games, { backend: "wasm", workers: 1 });
   while (!learning.isFull) {
     const result = await session.update(learner);
     learning.add(result.figures);

@@ -1,10 +1,10 @@
-import { availableParallelism } from "node:os";
-import { Match } from "@redoubt/arenas";
-import { MAX_WORKERS } from "@redoubt/runner";
+import { Game, opponentOf } from "@redoubt/arenas";
+import { workerCount } from "@redoubt/runner";
 import {
   checkWholeNumber,
   InputError,
   installedPath,
+  type Progress,
   readScenario,
   type Seed,
   seedText,
@@ -39,28 +39,26 @@ export interface HoneytokenReport extends Omit<StudyRequest, "honeytokens" | "wo
 
 /** Trains new attackers against each combination of honeytokens, and tells how they were detected. */
 export async function studyHoneytokens(
-  { honeytokens: chosen, workers = availableParallelism(), ...request }: StudyRequest,
-  progress?: {
-    begin(label: string, episodes: number): void;
-    advance(episodes: number): void;
-    end(): void;
-  },
+  { honeytokens: chosen, workers, ...request }: StudyRequest,
+  progress?: Progress,
 ): Promise<HoneytokenReport> {
   const { scenario, defender, algorithm, attackers, episodes, exploration, seed } = request;
   checkWholeNumber("attackers", attackers, 1, 100);
   checkWholeNumber("episodes", episodes, 1, 100_000);
-  checkWholeNumber("workers", workers, 1, MAX_WORKERS);
+  const maxThreads = workerCount(workers);
   if (!(exploration >= 0 && exploration <= 1))
     throw new InputError(`exploration must be from 0 to 1, not ${exploration}`);
 
-  const whole = await Match.open(readScenario(scenario, ".", { switches: chosen }), defender);
-  const declared = (whole.scenario.data.honeytokens ?? {}) as Record<
+  const whole = await Game.open(readScenario(scenario, ".", { switches: chosen }), {
+    opponent: defender,
+  });
+  const declared = (whole.match.scenario.data.honeytokens ?? {}) as Record<
     string,
     { detectionPoints?: string[] }
   >;
   const names = chosen?.toSorted() ?? Object.keys(declared);
   if (names.length === 0)
-    throw new InputError(`${whole.scenario.source}: has no "honeytokens" to compare`);
+    throw new InputError(`${whole.match.scenario.source}: has no "honeytokens" to compare`);
   if (names.length > MAX_HONEYTOKENS)
     throw new InputError(
       `${names.length} honeytokens have too many combinations; choose up to ${MAX_HONEYTOKENS} with --honeytokens`,
@@ -72,13 +70,14 @@ export async function studyHoneytokens(
   const { recipe } = makePlan(undefined, {
     algorithm,
     scenario: [scenario],
-    red: [whole.opponent.name],
+    red: [opponentOf(whole.match)],
   });
+  using bar = progress?.("attackers in training", combinations.length * attackers * episodes);
   const { Piscina } = await import("piscina");
   const pool = new Piscina<AttackerTask, Observed>({
     filename: installedPath("dist/attacker-worker.js"),
     minThreads: 1,
-    maxThreads: workers,
+    maxThreads,
   });
   async function study(switches: string[]): Promise<CombinationReport> {
     const scenarios = [readScenario(scenario, ".", { switches })];
@@ -93,23 +92,21 @@ export async function studyHoneytokens(
         exploration,
         trainedEpisodes: TRAINED_EPISODES,
       });
-      progress?.advance(episodes);
+      bar?.advance(episodes);
       return observed;
     });
     return summarise(switches, await Promise.all(runs));
   }
 
-  progress?.begin("attackers in training", combinations.length * attackers * episodes);
   try {
     const reports = await Promise.all(combinations.map(study));
     return {
       ...request,
-      scenario: whole.scenario.name,
+      scenario: whole.match.scenario.name,
       trainedEpisodes: TRAINED_EPISODES,
       combinations: reports,
     };
   } finally {
-    progress?.end();
     await pool.destroy();
   }
 }

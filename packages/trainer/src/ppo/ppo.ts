@@ -14,14 +14,14 @@ export const ppo: Algorithm<PpoLearner> = {
     const policy = firstNetwork(recipe, encoder);
     return { policy, adam: initialAdam(policy.parameters.length), updates: 0 };
   },
-  async open(plan, matches, resources) {
+  async open(plan, games, resources) {
     const tf = await useBackend("wasm");
     const workers = Math.min(
       resources.workers,
       Math.ceil(plan.recipe.episodesPerUpdate / MIN_EPISODES_PER_THREAD),
     );
     const { shards, backend, close } = await startShards(plan, workers, resources.backend);
-    const classroom = { shards, courses: matches.length };
+    const classroom = { shards, courses: games.length };
     return {
       backend,
       workers,

@@ -2,7 +2,7 @@
 
 import { type Backend, useBackend } from "@redoubt/policy";
 import { Piscina } from "piscina";
-import { openMatches, type Plan } from "../recipe.ts";
+import { openGames, type Plan } from "../recipe.ts";
 import { createShard, type Shard } from "./shard.ts";
 
 export interface ShardSetup {
@@ -14,9 +14,9 @@ let shard: Shard;
 
 export default async function start(backend: Backend): Promise<void> {
   const { plan, episodes } = Piscina.workerData as ShardSetup;
-  const courses = (await openMatches(plan)).map((match) => ({
-    metric: match.arena.metric.figure,
-    createBatch: (size: number) => match.createBatch(size, plan.recipe.wrappers),
+  const courses = (await openGames(plan)).map((game) => ({
+    metric: game.side.metrics[0].figure,
+    createBatch: (size: number) => game.createBatch(size, plan.recipe.wrappers),
   }));
   shard = createShard(await useBackend(backend), courses, episodes, plan.recipe);
 }

@@ -111,12 +111,12 @@ export const deepQ: QAlgorithm<DeepLearner> = {
       memories: noMemories(encoder, recipe.replaySize),
     };
   },
-  async open({ recipe }, matches, resources) {
+  async open({ recipe }, games, resources) {
     // Its steps are so small that calling the native backend costs more than it saves.
     const { backend = "wasm" } = resources;
     configureNativeBackend();
     await useBackend(backend);
-    const courses = openCourses(matches, recipe);
+    const courses = openCourses(games, recipe);
     const copiesAfter = (updates: number) =>
       Math.floor((updates * recipe.episodesPerUpdate) / recipe.targetEvery);
     return {

@@ -1,4 +1,4 @@
-import type { Match } from "@redoubt/arenas";
+import type { Game } from "@redoubt/arenas";
 import { createEncoder, type Encoder, Greedy, PolicyTeam, type Predictor } from "@redoubt/policy";
 import { meanOf } from "@redoubt/runner";
 import { type Batch, playChunk, rowsOf } from "@redoubt/sim-core";
@@ -38,13 +38,13 @@ export interface Course {
 }
 
 export function openCourses(
-  matches: readonly Match[],
+  games: readonly Game[],
   { episodesPerUpdate, wrappers, network }: Settings,
 ): Course[] {
-  return matches.map((match) => {
-    const batch = match.createBatch(episodesPerUpdate, wrappers);
+  return games.map((game) => {
+    const batch = game.createBatch(episodesPerUpdate, wrappers);
     return {
-      metric: match.arena.metric.figure,
+      metric: game.side.metrics[0].figure,
       batch,
       encoder: createEncoder(network, batch.spec),
     };

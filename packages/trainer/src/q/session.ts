@@ -1,4 +1,4 @@
-import type { Match } from "@redoubt/arenas";
+import type { Game } from "@redoubt/arenas";
 import type { Algorithm, Resources, Session, UpdateReport } from "../algorithm.ts";
 import type { Plan } from "../recipe.ts";
 import type { QLearner } from "./episodes.ts";
@@ -9,5 +9,5 @@ export interface QSession<State extends QLearner> extends Session<State> {
 }
 
 export interface QAlgorithm<State extends QLearner = QLearner> extends Algorithm<State> {
-  open(plan: Plan, matches: readonly Match[], resources: Resources): Promise<QSession<State>>;
+  open(plan: Plan, games: readonly Game[], resources: Resources): Promise<QSession<State>>;
 }

@@ -49,8 +49,8 @@ export const tabularQ: QAlgorithm<TabularLearner> = {
       policy: { network, exploration: scoredExploration, ...emptyTable([stateInputs, choices]) },
     };
   },
-  async open({ recipe }, matches) {
-    const courses = openCourses(matches, recipe);
+  async open({ recipe }, games) {
+    const courses = openCourses(games, recipe);
     let student: TableStudent | undefined;
     return {
       backend: "none",

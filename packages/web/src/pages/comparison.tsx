@@ -1,6 +1,6 @@
 import type { Comparison } from "@redoubt/league";
-import { interval, points, shortHash, signedPoints } from "@redoubt/league/wording";
-import type { PublicBoard } from "@redoubt/server/api";
+import { interval, points, shortHash, signedPoints } from "@redoubt/league";
+import type { PublicBoard } from "@redoubt/server";
 import { useLocation, useRoute } from "preact-iso";
 import { useApi } from "../live.tsx";
 import { Breakdowns } from "../parts/breakdowns.tsx";
@@ -67,7 +67,7 @@ function Verdict({ path }: { path: string }) {
         const { a, b, better, difference, ci95, breakdowns } = comparison;
         const splits = Object.entries(breakdowns).map(([split, parts]) => [
           split,
-          parts.map(({ figure, difference }) => ({ figure, value: difference })),
+          parts.map((part) => ({ ...part, value: part.difference })),
         ]);
         return (
           <>

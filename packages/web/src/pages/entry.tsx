@@ -1,12 +1,5 @@
-import {
-  interval,
-  logLines,
-  matchTitle,
-  meanTitle,
-  points,
-  shortHash,
-} from "@redoubt/league/wording";
-import type { EntryReport } from "@redoubt/server/api";
+import { interval, logLines, matchTitle, meanTitle, points, shortHash } from "@redoubt/league";
+import type { EntryReport } from "@redoubt/server";
 import { useState } from "preact/hooks";
 import { useRoute } from "preact-iso";
 import { request } from "../api.ts";

@@ -1,5 +1,5 @@
-import { describeTerms } from "@redoubt/league/wording";
-import type { BoardListing, PublicBoard } from "@redoubt/server/api";
+import { describeSuite } from "@redoubt/league";
+import type { BoardListing, PublicBoard } from "@redoubt/server";
 import { useLocation, useRoute } from "preact-iso";
 import { useApi } from "../live.tsx";
 import { Empty, Heading, Loaded } from "../parts/page.tsx";
@@ -40,7 +40,7 @@ function Leaderboard({ id, boards }: { id: string; boards: BoardListing[] }) {
   const [first, second] = loading.data?.entries.filter(({ status }) => status === "ok") ?? [];
   return (
     <>
-      <Heading title="Leaderboard" about={listing && describeTerms(listing)}>
+      <Heading title="Leaderboard" about={listing && describeSuite(listing)}>
         <Select
           label="Ranking"
           value={id}
@@ -73,7 +73,8 @@ function Leaderboard({ id, boards }: { id: string; boards: BoardListing[] }) {
           ) : (
             <Empty title="No entries yet">
               <a href="/upload">Upload a bundle</a> with your team's token. On the server's own
-              machine, <code>redoubt submit sentinel</code> enters one too.
+              machine, <code>redoubt submit sentinel</code> enters one too. To see your own
+              evaluations, open the link that <code>redoubt serve</code> printed.
             </Empty>
           )
         }

@@ -1,6 +1,6 @@
 import { rectY, ruleX, ruleY } from "@observablehq/plot";
-import { points } from "@redoubt/league/wording";
-import type { EntryReport } from "@redoubt/server/api";
+import { points } from "@redoubt/league";
+import type { EntryReport } from "@redoubt/server";
 import { Breakdowns } from "../parts/breakdowns.tsx";
 import { Chart } from "../parts/chart.tsx";
 import { Card } from "../parts/page.tsx";
@@ -52,7 +52,7 @@ export function RunDetails(props: RunProps) {
   const { histogram, mean, worst, best, breakdowns } = props.run;
   const splits = Object.entries(breakdowns).map(([split, parts]) => [
     split,
-    parts.filter((part) => part.mean !== 0).map(({ figure, mean }) => ({ figure, value: mean })),
+    parts.filter((part) => part.mean !== 0).map((part) => ({ ...part, value: part.mean })),
   ]);
   return (
     <>

@@ -7,8 +7,8 @@ import {
   shortHash,
   TIE_NOTE,
   tieMarks,
-} from "@redoubt/league/wording";
-import type { PublicBoard } from "@redoubt/server/api";
+} from "@redoubt/league";
+import type { PublicBoard } from "@redoubt/server";
 import type { Metric } from "@redoubt/sim-core";
 import { useState } from "preact/hooks";
 import { NoRank } from "../parts/standing.tsx";

@@ -1,6 +1,6 @@
 import { dot, lineY } from "@observablehq/plot";
-import { counted } from "@redoubt/league/wording";
-import type { TrainingListing, TrainingMetrics } from "@redoubt/server/api";
+import type { TrainingListing, TrainingMetrics } from "@redoubt/server";
+import { counted } from "@redoubt/sim-core";
 import { useState } from "preact/hooks";
 import { fetchJson } from "../api.ts";
 import { useApi, useLoad } from "../live.tsx";

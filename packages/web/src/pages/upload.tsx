@@ -1,5 +1,6 @@
-import { counted, points, shortHash } from "@redoubt/league/wording";
-import type { TeamUploads, UploadReceipt } from "@redoubt/server/api";
+import { points, shortHash } from "@redoubt/league";
+import type { TeamUploads, UploadReceipt } from "@redoubt/server";
+import { counted } from "@redoubt/sim-core";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { fetchJson } from "../api.ts";
@@ -95,7 +96,7 @@ function TeamDesk({ team }: { team: string }) {
   }
   return (
     <Loaded from={useApi<TeamUploads>("/uploads")}>
-      {({ isOpen, maxMb, leftToday, uploads }) => (
+      {({ isOpen, deadlines, maxMb, leftToday, uploads }) => (
         <>
           {isOpen ? (
             <Card title={`Upload as ${team}`}>
@@ -107,15 +108,20 @@ function TeamDesk({ team }: { team: string }) {
               </Form>
               <p class="muted">
                 <code>redoubt pack my-agent</code> makes the zip. You have{" "}
-                {counted(leftToday, "upload")} left for now. Your last upload that has a score plays
-                in the final.
+                {counted(leftToday, "upload")} left for now, and one that fails does not count. Your
+                last upload that has a score plays in the final, unless you choose another.
+                {Object.entries(deadlines).map(
+                  ([id, time]) => ` Uploads to ${id} end at ${new Date(time).toLocaleString()}.`,
+                )}
               </p>
             </Card>
           ) : (
-            <p class="notice">The competition is closed, and takes no more uploads.</p>
+            <p class="notice">
+              The competition is closed or past its deadline, and takes no more uploads.
+            </p>
           )}
           {uploads.length > 0 ? (
-            <Uploads uploads={uploads} />
+            <Uploads uploads={uploads} isOpen={isOpen} />
           ) : (
             <Empty title="No uploads yet">
               <code>redoubt init my-agent</code> writes a working bundle to start from.
@@ -127,12 +133,19 @@ function TeamDesk({ team }: { team: string }) {
   );
 }
 
-function Uploads({ uploads }: Pick<TeamUploads, "uploads">) {
+function Uploads({ uploads, isOpen }: Pick<TeamUploads, "uploads" | "isOpen">) {
+  const { token } = useSession();
+  const [error, setError] = useState<Error>();
+  const choose = (bundle: string) =>
+    fetchJson(`/finalist/${bundle}`, token, { method: "PUT" }).then(
+      () => setError(undefined),
+      setError,
+    );
   return (
     <Card title="Your uploads">
       <table>
         <tbody>
-          {uploads.map(({ bundle, submission, uploadedAt, standings }) => (
+          {uploads.map(({ bundle, submission, uploadedAt, standings, finalistIn }) => (
             <tr key={bundle}>
               <th scope="row">
                 <bdi>{submission}</bdi>
@@ -156,10 +169,25 @@ function Uploads({ uploads }: Pick<TeamUploads, "uploads">) {
                   </div>
                 ))}
               </td>
+              <td class="number">
+                {finalistIn.length > 0 && (
+                  <span class="badge" title={finalistIn.join(", ")}>
+                    Finalist
+                  </span>
+                )}
+                {isOpen &&
+                  finalistIn.length === 0 &&
+                  standings.some(({ status }) => status === "ok") && (
+                    <button type="button" onClick={() => choose(bundle)}>
+                      Make finalist
+                    </button>
+                  )}
+              </td>
             </tr>
           ))}
         </tbody>
       </table>
+      <Problem error={error} />
     </Card>
   );
 }

@@ -1,14 +1,10 @@
-import { zoneTitle } from "@redoubt/arena-enterprise/replay/story";
-import { partName } from "@redoubt/league/wording";
 import { Card } from "./page.tsx";
 
 export interface Part {
   figure: string;
+  title: string;
   value: number;
 }
-
-const partTitle = (figure: string) =>
-  zoneTitle(partName(figure)).replace(/(?<=[a-z])[A-Z\d]/g, (start) => ` ${start.toLowerCase()}`);
 
 interface BreakdownsProps {
   title: string;
@@ -30,9 +26,9 @@ export function Breakdowns({ title, splits, format }: BreakdownsProps) {
           {parts.length === 0 && <p class="muted">None.</p>}
           <table class="bars">
             <tbody>
-              {parts.map(({ figure, value }) => (
+              {parts.map(({ figure, title: part, value }) => (
                 <tr key={figure}>
-                  <th scope="row">{partTitle(figure)}</th>
+                  <th scope="row">{part}</th>
                   <td class="track">
                     <i
                       class={isMixed && value < 0 ? "behind" : undefined}

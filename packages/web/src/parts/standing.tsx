@@ -1,5 +1,7 @@
-import type { Terms, Unranked } from "@redoubt/league";
-import { counted, matchTitle } from "@redoubt/league/wording";
+import type { Unranked } from "@redoubt/league";
+import { matchTitle } from "@redoubt/league";
+import type { Suite } from "@redoubt/runner";
+import { counted } from "@redoubt/sim-core";
 import { useLive } from "../live.tsx";
 
 const STAGES = { open: "open", closed: "practice, closed", final: "final" };
@@ -10,16 +12,26 @@ const FAILURES = {
   memory: "Out of memory",
 };
 
-export function boardTitle({ competition, stage, opponents, episodes, seed }: Terms): string {
+export function boardTitle({ competition, stage, opponents, episodes, seed }: Suite): string {
   if (stage !== null) return `${competition} (${STAGES[stage]})`;
   return `${matchTitle(opponents[0])}, ${counted(episodes, "episode")}, seed ${seed}`;
 }
 
 /** Why an entry has no rank: it waits, it is being played, or it failed. */
-export function NoRank({ bundle, status }: Pick<Unranked, "bundle" | "status">) {
-  const { scoring } = useLive();
+export function NoRank({
+  bundle,
+  status,
+  obstacle,
+}: Pick<Unranked, "bundle" | "status" | "obstacle">) {
+  const scoring = useLive().playing.find((each) => each.bundle === bundle);
   if (status !== "missing") return <span class="badge bad">✕ {FAILURES[status]}</span>;
-  if (scoring?.bundle !== bundle) return <span class="badge">Queued</span>;
+  if (obstacle)
+    return (
+      <span class="wraps">
+        <span class="badge bad">Waiting</span> {obstacle}
+      </span>
+    );
+  if (scoring === undefined) return <span class="badge">Queued</span>;
   return (
     <span class="badge busy">Scoring, {Math.floor((100 * scoring.done) / scoring.episodes)}%</span>
   );

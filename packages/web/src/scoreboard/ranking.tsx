@@ -1,6 +1,6 @@
 import { dot, lineY } from "@observablehq/plot";
-import { counted, printable } from "@redoubt/league/wording";
 import type { HistoryStep, Score } from "@redoubt/live-scorer";
+import { counted, printable } from "@redoubt/sim-core";
 import { Chart } from "../parts/chart.tsx";
 import { LineSample } from "../parts/line-styles.tsx";
 import { Name, type TeamStyles } from "./teams.tsx";

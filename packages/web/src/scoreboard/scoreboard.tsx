@@ -1,7 +1,7 @@
 // The script of the page that "redoubt score" serves.
 
-import { printable } from "@redoubt/league/wording";
 import type { GameReport } from "@redoubt/live-scorer";
+import { printable } from "@redoubt/sim-core";
 import { render } from "preact";
 import { Card, Heading } from "../parts/page.tsx";
 import { type Standing, useFeed } from "./feed.ts";

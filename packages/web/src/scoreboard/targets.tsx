@@ -1,5 +1,5 @@
-import { printable } from "@redoubt/league/wording";
 import type { ServiceReport, TargetReport } from "@redoubt/live-scorer";
+import { printable } from "@redoubt/sim-core";
 import { Name, type TeamStyles } from "./teams.tsx";
 
 /** Up to this many ids, each has a column. Beyond it, a target's services simply follow each other. */

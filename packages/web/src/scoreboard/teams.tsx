@@ -1,4 +1,4 @@
-import { printable } from "@redoubt/league/wording";
+import { printable } from "@redoubt/sim-core";
 import { type LineStyle, lineStyleOf } from "../parts/line-styles.tsx";
 
 /** The line styles' colours, in their order. */

@@ -1,5 +1,5 @@
 import type { Replay } from "@redoubt/league";
-import { matchTitle } from "@redoubt/league/wording";
+import { matchTitle } from "@redoubt/league";
 import type { ComponentChildren, ComponentType } from "preact";
 import { Heading } from "../parts/page.tsx";
 import { AttackGraphReplay } from "./attack-graph/replay.tsx";
@@ -20,9 +20,19 @@ const VIEWERS: Record<string, ComponentType<ArenaViewerProps<never>>> = {
   coverage: CoverageReplay,
 };
 
+/** For an arena that draws nothing of its own. */
+function PlainReplay({ recording, heading }: ArenaViewerProps<object>) {
+  return (
+    <>
+      {heading()}
+      <pre>{JSON.stringify(recording, null, 1)}</pre>
+    </>
+  );
+}
+
 export function Viewer({ replay, back, children }: ViewerProps) {
   const { submission, seed, episode, score, discrepancy, recording, arena } = replay;
-  const ArenaViewer = VIEWERS[arena];
+  const ArenaViewer = VIEWERS[arena] ?? PlainReplay;
   const heading = (controls?: ComponentChildren) => (
     <>
       <Heading

@@ -2,9 +2,9 @@ import {
   EDGE_KINDS,
   graphAt,
   type NodeState,
+  PRIVILEGES,
   type Recording,
-} from "@redoubt/arena-attack-graph/replay/recording";
-import { PRIVILEGES } from "@redoubt/arena-attack-graph/replay/story";
+} from "@redoubt/arena-attack-graph";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { Scroller } from "../../parts/page.tsx";
 import { BOX, curveBetween, labelOf, layOut } from "./tree.ts";

@@ -1,5 +1,5 @@
-import type { Frame, Recording } from "@redoubt/arena-attack-graph/replay/recording";
-import { ENDINGS, signed } from "@redoubt/arena-attack-graph/replay/story";
+import type { Frame, Recording } from "@redoubt/arena-attack-graph";
+import { ENDINGS, signed } from "@redoubt/arena-attack-graph";
 import { useState } from "preact/hooks";
 import { Card } from "../../parts/page.tsx";
 import { Moments } from "../moments.tsx";

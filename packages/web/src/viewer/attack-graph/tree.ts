@@ -1,4 +1,4 @@
-import type { RecordedNode } from "@redoubt/arena-attack-graph/replay/recording";
+import type { RecordedNode } from "@redoubt/arena-attack-graph";
 import { hierarchy, tree } from "d3-hierarchy";
 
 /** A node's height. */

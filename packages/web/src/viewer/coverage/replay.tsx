@@ -1,5 +1,5 @@
 import { dot } from "@observablehq/plot";
-import { type Recording, showInput } from "@redoubt/arena-coverage/recording";
+import { type Recording, showInput } from "@redoubt/arena-coverage";
 import { useState } from "preact/hooks";
 import { Chart } from "../../parts/chart.tsx";
 import { Card, Empty, Scroller } from "../../parts/page.tsx";

@@ -1,9 +1,10 @@
 import {
   cleanHost,
+  describeHost,
+  describeSignals,
   type HostState,
   type SignalName,
-} from "@redoubt/arena-enterprise/replay/recording";
-import { describeHost, describeSignals } from "@redoubt/arena-enterprise/replay/story";
+} from "@redoubt/arena-enterprise";
 
 interface HostProps {
   title: string;

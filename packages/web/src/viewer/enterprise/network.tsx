@@ -1,5 +1,4 @@
-import { type Recording, stateAt } from "@redoubt/arena-enterprise/replay/recording";
-import { hostTitle, zoneTitle } from "@redoubt/arena-enterprise/replay/story";
+import { hostTitle, type Recording, stateAt, zoneTitle } from "@redoubt/arena-enterprise";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { useWidth } from "../../parts/chart.tsx";
 import { Host } from "./host.tsx";

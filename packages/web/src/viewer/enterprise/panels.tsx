@@ -1,10 +1,6 @@
-import type { Recording } from "@redoubt/arena-enterprise/replay/recording";
-import {
-  describeAction,
-  describePenalty,
-  happeningsOf,
-} from "@redoubt/arena-enterprise/replay/story";
-import { counted } from "@redoubt/league/wording";
+import type { Recording } from "@redoubt/arena-enterprise";
+import { describeAction, describePenalty, happeningsOf } from "@redoubt/arena-enterprise";
+import { counted } from "@redoubt/sim-core";
 import { Card, Scroller } from "../../parts/page.tsx";
 import { Moments } from "../moments.tsx";
 import type { Moment } from "./network.tsx";

@@ -1,4 +1,4 @@
-import { asSeenBy, type Recording } from "@redoubt/arena-enterprise/replay/recording";
+import { asSeenBy, type Recording } from "@redoubt/arena-enterprise";
 import { useMemo, useState } from "preact/hooks";
 import { Select } from "../../parts/select.tsx";
 import { type ArenaViewerProps, Transport } from "../transport.tsx";

@@ -1,4 +1,4 @@
-import type { Recording } from "@redoubt/arena-enterprise/replay/recording";
+import type { Recording } from "@redoubt/arena-enterprise";
 
 /** The zones that have hosts, in rows by how many zones an attacker must cross to reach them. */
 export function tiersOf({ zones, hosts }: Recording): number[][] {

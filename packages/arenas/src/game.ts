@@ -1,0 +1,129 @@
+import { isMainThread } from "node:worker_threads";
+import {
+  type Arena,
+  type Batch,
+  type CompiledScenario,
+  checkWholeNumber,
+  findNamed,
+  InputError,
+  inField,
+  NO_OPPONENT,
+  type Playthrough,
+  type ScenarioDocument,
+  type Script,
+  type Scripts,
+  type Seed,
+  type Side,
+  type Wrapper,
+} from "@redoubt/sim-core";
+import { type Match, scriptOf } from "./match.ts";
+import { loadArena } from "./registry.ts";
+
+const MAX_BATCH_SIZE = 16_384;
+
+/** The name of the process warning for a scenario that loads, but is unlikely to be what was meant. */
+export const SCENARIO_WARNING = "ScenarioWarning";
+const warned = new Set<string>();
+const compilations = new WeakMap<ScenarioDocument, ReturnType<typeof compile>>();
+
+async function compile(scenario: ScenarioDocument) {
+  const arena = await inField(scenario.source, "arena", () => loadArena(scenario.arena));
+  const compiled = await arena.compile(scenario);
+  for (const warning of isMainThread ? (compiled.warnings ?? []) : []) {
+    if (!warned.has(warning)) process.emitWarning(warning, SCENARIO_WARNING);
+    warned.add(warning);
+  }
+  return { arena, compiled };
+}
+
+/** The side with that name, or by default the first, if a bundle can play it. */
+export function findSide({ sides }: Arena, name?: string): Side {
+  const playable = sides.filter(({ metrics }) => metrics.length > 0);
+  return name === undefined ? playable[0] : findNamed("side", name, playable);
+}
+
+function findScript(compiled: CompiledScenario, side: Side, name?: string): Script {
+  const offered = compiled.scripts[side.name] ?? [];
+  return findNamed(side.scriptKind ?? "opponent", name ?? offered[0]?.name ?? NO_OPPONENT, offered);
+}
+
+/** A match, compiled and ready to play. */
+export class Game {
+  readonly match: Match;
+  /** The side that is scored. */
+  readonly side: Side;
+
+  /** One side against a script, by name or of the caller's own. Both have the scenario's defaults. */
+  static async open(
+    scenario: ScenarioDocument,
+    { side, opponent }: { side?: string; opponent?: string | Script } = {},
+  ): Promise<Game> {
+    const { arena, compiled } = await compilations.getOrInsertComputed(scenario, compile);
+    const own = findSide(arena, side);
+    const other = arena.sides.find((each) => each !== own);
+    if (other === undefined) {
+      if (typeof opponent === "string") findNamed("opponent", opponent, [NO_OPPONENT], String);
+      return new Game(arena, scenario, compiled, {});
+    }
+    const script = typeof opponent === "object" ? opponent : findScript(compiled, other, opponent);
+    return new Game(arena, scenario, compiled, { [other.name]: script });
+  }
+
+  static async of({ scenario, rulesVersion, lineup }: Match): Promise<Game> {
+    const { arena, compiled } = await compilations.getOrInsertComputed(scenario, compile);
+    if (rulesVersion !== arena.rulesVersion) {
+      throw new InputError(
+        `it is of rules version ${rulesVersion}, and this release plays ${arena.rulesVersion}`,
+      );
+    }
+    const scripts: Record<string, Script> = {};
+    for (const side of arena.sides) {
+      const name = scriptOf(lineup[side.name]);
+      if (name === null) findSide(arena, side.name);
+      else scripts[side.name] = findScript(compiled, side, name);
+    }
+    return new Game(arena, scenario, compiled, scripts);
+  }
+
+  private constructor(
+    readonly arena: Arena,
+    scenario: ScenarioDocument,
+    private readonly compiled: CompiledScenario,
+    private readonly scripts: Scripts,
+  ) {
+    const { rulesVersion, sides } = arena;
+    const players = sides.map(({ name }) => [
+      name,
+      scripts[name] ? { script: scripts[name].name } : null,
+    ]);
+    this.match = { scenario, rulesVersion, lineup: Object.fromEntries(players), wrappers: [] };
+    this.side = sides.find(({ name }) => !scripts[name]) as Side;
+  }
+
+  playByHand(seed: Seed): Playthrough {
+    if (this.compiled.playByHand) return this.compiled.playByHand(this.scripts, seed);
+    throw new InputError(
+      `the ${this.arena.name} arena has several agents, and cannot be played by hand`,
+    );
+  }
+
+  /** The arena's wrappers with these names, in the order in which they apply. */
+  namedWrappers(names: readonly string[]): Wrapper[] {
+    const { wrappers = [] } = this.arena;
+    const named = names.map((name) => findNamed("wrapper", name, wrappers));
+    return wrappers.filter((wrapper) => named.includes(wrapper));
+  }
+
+  /** Named wrappers apply in the arena's fixed order, and then the user's own in the order given. */
+  createBatch(size: number, wrappers: readonly (string | Wrapper)[] = []): Batch {
+    checkWholeNumber("the batch size", size, 1, MAX_BATCH_SIZE);
+    const chain = [
+      ...this.namedWrappers(wrappers.filter((item) => typeof item === "string")),
+      ...wrappers.filter((item) => typeof item !== "string"),
+    ];
+    const arrange = (plain: unknown) =>
+      chain.reduce((view, wrapper) => wrapper.arrange?.(view) ?? view, plain);
+    const batch = this.compiled.createBatch(size, this.scripts, arrange);
+    return chain.reduce((inner, wrapper) => wrapper.wrap?.(inner) ?? inner, batch);
+  }
+}

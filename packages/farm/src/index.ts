@@ -1,2 +1,0 @@
-export { connectFarm } from "./redis-farm.ts";
-export { startWorker } from "./worker.ts";

@@ -1,0 +1,93 @@
+import { limitsOf, type Suite } from "@redoubt/runner";
+import {
+  findMetric,
+  isSameName,
+  isShippedScenario,
+  readScenario,
+  seedText,
+} from "@redoubt/sim-core";
+import type { Store, StoredBundle, StoredRun, StoredTrial } from "@redoubt/store";
+import type { RunChoice } from "../runs/choice.ts";
+import { scoredBy } from "./metrics.ts";
+import { type Contender, rank, type Standing } from "./ranking.ts";
+
+export interface Board extends Suite {
+  /** The figure of the metric that this ranking is by. */
+  by: string;
+  entries: Standing[];
+}
+
+/** Ranks those bundles on a suite; or with none given, every one that has played it. */
+export function boardOf(
+  store: Store,
+  suite: Suite,
+  { by, entrants }: { by?: string; entrants?: readonly Omit<Contender, "runs">[] } = {},
+): Board {
+  const { metrics, opponents } = suite;
+  const metric = findMetric(metrics, by);
+  const rescored = (run?: StoredRun) =>
+    run && metric !== metrics[0] ? scoredBy(store, run, metric) : run;
+  const contenders = store.snapshot(() => {
+    const statuses = store.runs.statusesOf(suite);
+    const read = store.runs.reader();
+    return (entrants ?? playersOf(store, statuses[0])).map((entrant) => ({
+      ...entrant,
+      runs: statuses.map((byBundle) => rescored(read(byBundle.get(entrant.bundle.hash)))),
+    }));
+  });
+  const entries = rank(
+    contenders,
+    opponents.map(({ weight }) => weight),
+    metric.better,
+    metrics.flatMap(({ figure }) => (figure === metric.figure ? [] : figure)),
+  );
+  return { ...suite, by: metric.figure, entries };
+}
+
+function playersOf(store: Store, runs: ReadonlyMap<string, unknown>) {
+  const bundles = new Map(store.bundles.list().map((bundle) => [bundle.hash, bundle]));
+  return [...runs.keys()].map((hash) => ({ bundle: bundles.get(hash) as StoredBundle }));
+}
+
+/** A board for each stored trial that agrees with `filter` and has that metric, oldest first. */
+export function storedBoards(store: Store, filter: RunChoice, by?: string): Board[] {
+  return store.snapshot(() => {
+    const suites = matchingTrials(store, filter).map(({ suite }) => suite);
+    if (suites.length === 0) return [];
+    const { figure } = findMetric(
+      suites.flatMap(({ metrics }) => metrics),
+      by,
+    );
+    return suites
+      .filter(({ metrics }) => by === undefined || metrics.some((each) => each.figure === figure))
+      .map((suite) => boardOf(store, suite, { by }));
+  });
+}
+
+/** If limits were chosen, only runs under those count in them. */
+export function matchingTrials(store: Store, choice: RunChoice): StoredTrial[] {
+  const { scenario, maxSteps, red, seed, episodes } = choice;
+  const limits = choice.limits ? limitsOf(choice.limits) : null;
+  const trials = store.trials.list();
+  // A name in the store is enough, since the file may be gone. A shipped name or a path means its contents.
+  const isStoredName =
+    trials.some(({ suite }) => suite.opponents[0].scenario === scenario) &&
+    !isShippedScenario(scenario ?? "");
+  const hash =
+    scenario === undefined || isStoredName
+      ? undefined
+      : readScenario(scenario, ".", { maxSteps }).hash;
+  const agrees = ({ suite }: StoredTrial) => {
+    const [opponent] = suite.opponents;
+    return (
+      (scenario === undefined ||
+        (isStoredName ? opponent.scenario === scenario : opponent.scenarioHash === hash)) &&
+      (maxSteps === undefined ||
+        store.trials.runAgainst(suite, opponent).match.scenario.data.maxSteps === maxSteps) &&
+      (red === undefined || isSameName(opponent.red, red)) &&
+      (seed === undefined || seedText(suite.seed) === seedText(seed)) &&
+      (episodes === undefined || suite.episodes === episodes)
+    );
+  };
+  return trials.filter(agrees).map((trial) => ({ ...trial, suite: { ...trial.suite, limits } }));
+}

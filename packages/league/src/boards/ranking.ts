@@ -1,0 +1,138 @@
+import {
+  canTellApart,
+  type FailureStatus,
+  type Interval,
+  intervalOf,
+  RESAMPLES,
+} from "@redoubt/runner";
+import type { StoredBundle, StoredRun, StoredScore } from "@redoubt/store";
+
+interface Identity {
+  submission: string;
+  team: string;
+  technique: string;
+  bundle: string;
+  /** Some run of it was played outside the sandbox. */
+  trusted: boolean;
+}
+
+export interface Ranked extends Identity {
+  status: "ok";
+  rank: number;
+  /** The highest place that it cannot be told apart from, or its own if there is none. */
+  tiedWith: number;
+  mean: number;
+  /** Null when it is a mean over several opponents. */
+  stdev: number | null;
+  ci95: Interval;
+  /** Its mean against each opponent. */
+  means: number[];
+  /** Its mean by each of the other metrics. */
+  others: Record<string, number>;
+}
+
+export interface Unranked extends Identity {
+  status: FailureStatus | "missing";
+  rank: null;
+  message: string;
+  /** Why it waits, if that is more than its turn. */
+  obstacle?: string;
+}
+
+export type Standing = Ranked | Unranked;
+
+/** One bundle's runs: one for each opponent, if it has been played. */
+export interface Contender {
+  bundle: StoredBundle;
+  runs: (StoredRun | undefined)[];
+  objection?: Pick<Unranked, "status" | "message">;
+}
+
+/** The weighted mean of runs on the same seed and episodes, and its resampled values. */
+export function combine(runs: readonly StoredScore[], weights: readonly number[]) {
+  const resampled = new Float64Array(RESAMPLES);
+  let mean = 0;
+  for (const [index, { mean: runMean, resampledMeans }] of runs.entries()) {
+    const weight = weights[index];
+    mean += weight * runMean;
+    for (let sample = 0; sample < RESAMPLES; sample++)
+      resampled[sample] += weight * resampledMeans[sample];
+  }
+  return { mean, resampled };
+}
+
+export function meanFigure(
+  runs: readonly StoredScore[],
+  weights: readonly number[],
+  figure: string,
+): number {
+  return runs.reduce((sum, run, index) => sum + weights[index] * (run.figures[figure] ?? 0), 0);
+}
+
+export function isScored(run: StoredRun | undefined): run is StoredRun & StoredScore {
+  return run?.status === "ok";
+}
+
+/** Best first, and after them the bundles with a failed or missing run. Equal means share a rank. */
+export function rank(
+  contenders: readonly Contender[],
+  weights: readonly number[],
+  better: "higher" | "lower",
+  otherFigures: readonly string[] = [],
+): Standing[] {
+  const scored = [];
+  const unranked: Unranked[] = [];
+  for (const { bundle, runs, objection } of contenders) {
+    const { name: submission, team, technique, hash } = bundle;
+    const identity = {
+      submission,
+      team,
+      technique,
+      bundle: hash,
+      trusted: runs.some((run) => run?.isTrusted),
+    };
+    if (objection === undefined && runs.every(isScored))
+      scored.push({ identity, runs, ...combine(runs, weights) });
+    else unranked.push({ rank: null, ...identity, ...(objection ?? whyUnranked(bundle, runs)) });
+  }
+  scored.sort((a, b) => (better === "higher" ? b.mean - a.mean : a.mean - b.mean));
+
+  const ranked: Ranked[] = [];
+  let top = 0;
+  for (const [place, { identity, runs, mean, resampled }] of scored.entries()) {
+    // A copy of the entry above reaches as far as that one does.
+    const isCopy = scored[place - 1]?.resampled.every(
+      (value, sample) => value === resampled[sample],
+    );
+    if (!isCopy) top = place;
+    while (top > 0 && !canTellApart(scored[top - 1].resampled, resampled)) top--;
+    const rank = ranked.at(-1)?.mean === mean ? ranked[place - 1].rank : place + 1;
+    ranked.push({
+      rank,
+      tiedWith: top === place ? rank : ranked[top].rank,
+      ...identity,
+      status: "ok",
+      mean,
+      stdev: runs.length === 1 ? runs[0].stdev : null,
+      ci95: intervalOf(resampled),
+      means: runs.map((run) => run.mean),
+      others: Object.fromEntries(
+        otherFigures.map((figure) => [figure, meanFigure(runs, weights, figure)]),
+      ),
+    });
+  }
+  return [...ranked, ...unranked];
+}
+
+function whyUnranked(
+  { obstacle }: StoredBundle,
+  runs: Contender["runs"],
+): Pick<Unranked, "status" | "message" | "obstacle"> {
+  for (const run of runs)
+    if (run && run.status !== "ok") return { status: run.status, message: run.message };
+  const missing = runs.filter((run) => run === undefined).length;
+  const message = `${missing} of its ${runs.length} runs not played`;
+  return obstacle
+    ? { status: "missing", message: `${message}: ${obstacle}`, obstacle }
+    : { status: "missing", message: `${message}; use --run` };
+}

@@ -1,0 +1,16 @@
+import { type Bundle, checkBuilds, checkFit } from "@redoubt/runner";
+import { chooseGame } from "../runs/choice.ts";
+
+/** A bundle that has passed every check that needs no play, and the side that it plays. */
+export interface Admitted {
+  bundle: Bundle;
+  side: string;
+}
+
+/** Throws a `SubmissionError` if a check fails. */
+export async function admit(bundle: Bundle): Promise<Admitted> {
+  const game = await chooseGame({}, bundle);
+  checkFit(bundle, game);
+  await checkBuilds(bundle);
+  return { bundle, side: game.side.name };
+}

@@ -1,0 +1,54 @@
+import type { Policy } from "@redoubt/policy";
+import type { Bundle } from "../bundle/bundle.ts";
+import { compileModule } from "../bundle/compile.ts";
+import type { Limits } from "../limits.ts";
+import { type CommandOptions, commandLaunch } from "../sandbox/command-launch.ts";
+import { moduleLaunch } from "../sandbox/launch.ts";
+import type { SandboxedProgram } from "../sandbox/remote-team.ts";
+import { readPolicy } from "./scored-policy.ts";
+
+/** A submission, ready to start. Plain data. */
+export type Program = SandboxedProgram | { policy: Policy };
+
+export interface PreparedProgram {
+  program: Program;
+  /** The author's files and lines in a stack trace from the sandbox, innermost first. */
+  locate(stack: string): string[];
+  dispose(): void;
+}
+
+/** Builds or unpacks a bundle. */
+export async function prepareProgram(
+  { manifest, files }: Bundle,
+  limits: Limits,
+  options: CommandOptions,
+): Promise<PreparedProgram> {
+  if ("policy" in manifest) {
+    return {
+      program: { policy: readPolicy(files, manifest.policy) },
+      locate: () => [],
+      dispose() {},
+    };
+  }
+  if ("command" in manifest) {
+    const { launch, dispose } = commandLaunch(manifest.command, files, options);
+    return { program: { launch }, locate: () => [], dispose };
+  }
+  const { code, locate } = await compileModule(files, manifest.entry);
+  return {
+    program: { launch: moduleLaunch(limits), module: { code: Buffer.from(code), files } },
+    locate,
+    dispose() {},
+  };
+}
+
+/** Throws a `SubmissionError` if the bundle's module or policy does not load. None of its code is run. */
+export async function checkBuilds({ manifest, files }: Bundle): Promise<void> {
+  if ("entry" in manifest) await compileModule(files, manifest.entry);
+  if ("policy" in manifest) readPolicy(files, manifest.policy);
+}
+
+/** Throws an `InputError` if this machine lacks what the bundle needs, such as bubblewrap. */
+export function checkMachine({ manifest, files }: Bundle, options: CommandOptions): void {
+  if ("command" in manifest) commandLaunch(manifest.command, files, options).dispose();
+}

@@ -1,0 +1,135 @@
+import type { Game } from "@redoubt/arenas";
+import type { Chunk } from "@redoubt/sim-core";
+import type { Bundle } from "../bundle/bundle.ts";
+import { type Failure, failureOf } from "../failure.ts";
+import { MAX_LOG_CHARACTERS } from "../limits.ts";
+import type { ChunkResult, Session } from "../play/session.ts";
+import { chunksOf, enter, type Run } from "../run.ts";
+import { type Success, Tally } from "../tally.ts";
+import type { Backend } from "./backend.ts";
+
+export interface JobRequest {
+  run: Run;
+  /** Called at each of its turns, so that a run that waits holds no files in memory. */
+  load(): Bundle;
+  /** Whose share of the machine it uses, such as a team's. */
+  owner?: string;
+  /** Called in order, with a row of figures for each episode of a chunk. */
+  onChunk?(chunk: Chunk, figures: Float64Array, names: readonly string[]): void;
+  signal?: AbortSignal;
+}
+
+export type Outcome = (Success | Failure) & {
+  /** Without the time for which it waited. */
+  seconds: number;
+  /** The start of the agents' console output. */
+  log: string;
+  /** Whether it ran outside the sandbox. */
+  isTrusted: boolean;
+};
+
+/** For each lane, how far chunks may run ahead of the first that is missing. It keeps memory flat. */
+const LEAD = 4;
+
+/** A run in the scheduler. Its chunks end in any order and count in their own, so timing changes nothing. */
+export class Job {
+  /** The seconds for which its chunks have held lanes: in all, and since its session opened. */
+  readonly used = { total: 0, turn: 0 };
+  /** For each chunk under way, when it began. */
+  readonly underWay = new Map<number, number>();
+  private readonly ending = Promise.withResolvers<Success | Failure>();
+  private readonly chunks: Chunk[];
+  private readonly early = new Map<number, ChunkResult>();
+  private session?: { opened: Promise<Session>; since: number };
+  private tally?: Tally;
+  private sent = 0;
+  private counted = 0;
+  /** No chunk after a failed one is wanted. */
+  private wanted: number;
+  private seconds = 0;
+  private log = "";
+  private isTrusted = false;
+  private closings: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly request: JobRequest,
+    private readonly game: Game,
+    private readonly backend: Backend,
+  ) {
+    this.chunks = chunksOf(request.run, game.arena);
+    this.wanted = this.chunks.length;
+  }
+
+  get hasChunkToSend(): boolean {
+    return this.sent < Math.min(this.wanted, this.counted + LEAD * this.backend.lanes);
+  }
+
+  /** The bundle's own failure is an outcome; anything else that goes wrong is thrown. */
+  async outcome(): Promise<Outcome> {
+    const result = await this.ending.promise.catch(failureOf).finally(() => this.endTurn());
+    return { ...result, seconds: this.seconds, log: this.log, isTrusted: this.isTrusted };
+  }
+
+  abort(error: unknown): void {
+    this.wanted = 0;
+    this.ending.reject(error);
+  }
+
+  /** Returns the seconds that it took. */
+  async playNext(): Promise<number> {
+    const index = this.sent++;
+    const since = performance.now();
+    this.underWay.set(index, since);
+    try {
+      this.session ??= { opened: this.open(), since };
+      const session = await this.session.opened;
+      if (index < this.wanted) this.count(index, await session.play(this.chunks[index]), session);
+    } catch (error) {
+      this.abort(error);
+    }
+    const seconds = (performance.now() - since) / 1000;
+    this.underWay.delete(index);
+    this.used.total += seconds;
+    this.used.turn += seconds;
+    return seconds;
+  }
+
+  /** Gives up its threads and sandboxes. */
+  endTurn(): Promise<unknown> {
+    if (this.session === undefined) return this.closings;
+    const { opened, since } = this.session;
+    this.session = undefined;
+    this.used.turn = 0;
+    this.seconds += (performance.now() - since) / 1000;
+    // Every result is in, or nobody waits for one, so a fault in closing changes nothing.
+    const closing = opened.then((session) => session[Symbol.asyncDispose]());
+    this.closings = Promise.allSettled([this.closings, closing]);
+    return this.closings;
+  }
+
+  private async open(): Promise<Session> {
+    const bundle = this.request.load();
+    return this.backend.open(bundle, await enter(bundle, this.request.run));
+  }
+
+  private count(index: number, result: ChunkResult, { spec, isTrusted }: Session): void {
+    const { run, onChunk } = this.request;
+    this.isTrusted = isTrusted;
+    this.early.set(index, result);
+    if ("failure" in result) this.wanted = Math.min(this.wanted, index + 1);
+    this.tally ??= new Tally(spec, this.game.side.metrics[0].figure, run.episodes);
+    while (this.counted < this.wanted && this.early.has(this.counted)) {
+      const next = this.early.get(this.counted) as ChunkResult;
+      this.early.delete(this.counted);
+      const chunk = this.chunks[this.counted++];
+      this.log += next.log.slice(0, MAX_LOG_CHARACTERS - this.log.length);
+      if ("failure" in next) {
+        this.ending.resolve(next.failure);
+        return;
+      }
+      this.tally.add(chunk, next.figures);
+      onChunk?.(chunk, next.figures, spec.figures);
+    }
+    if (this.counted === this.chunks.length) this.ending.resolve(this.tally.summary());
+  }
+}

@@ -1,0 +1,86 @@
+import { Game, hashOfMatch } from "@redoubt/arenas";
+import { installedPath } from "@redoubt/sim-core";
+import type { Piscina } from "piscina";
+import type { Bundle } from "../bundle/bundle.ts";
+import type { RawResult } from "../play/chunk-player.ts";
+import type { Program } from "../play/program.ts";
+import { batchFor, openSession, type Players, type Session } from "../play/session.ts";
+import { chunkSizeOf, type Run } from "../run.ts";
+import type { CommandOptions } from "../sandbox/command-launch.ts";
+import type { Backend } from "./backend.ts";
+
+/**
+ * This machine's cores. A thread keeps one batch for life, since V8 compiles its best code for a
+ * thread's first. Between runs it waits for another bundle that plays the same match.
+ */
+export class ThreadBackend implements Backend {
+  /** The longest unused first. */
+  private readonly spare: { batch: string; thread: Piscina }[] = [];
+
+  constructor(
+    readonly lanes: number,
+    private readonly options: CommandOptions,
+  ) {}
+
+  async open(bundle: Bundle, run: Run): Promise<Session> {
+    const [game, { Piscina }] = await Promise.all([Game.of(run.match), import("piscina")]);
+    const batch = `${hashOfMatch(run.match)} ${chunkSizeOf(run, game.arena)}`;
+    const take = () => {
+      const place = this.spare.findLastIndex((each) => each.batch === batch);
+      return place < 0 ? new Piscina(ONE_THREAD) : this.spare.splice(place, 1)[0].thread;
+    };
+    const giveBack = async (thread: Piscina) => {
+      await thread.run(null, { name: "end" });
+      if (this.spare.push({ batch, thread }) > this.lanes)
+        await this.spare.shift()?.thread.destroy();
+    };
+    return openSession(bundle, run, batchFor(game, run, 1).spec, this.options, (program) =>
+      playersOf({ run, program }, take, giveBack),
+    );
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await Promise.all(this.spare.splice(0).map(({ thread }) => thread.destroy()));
+  }
+}
+
+const ONE_THREAD = {
+  filename: installedPath("dist/chunk-worker.js"),
+  minThreads: 1,
+  maxThreads: 1,
+  // An idle thread must still hear from its sandbox.
+  atomics: "disabled",
+  // The simulator makes little garbage, and V8 would keep 48 MB of room for it in each thread.
+  resourceLimits: { maxYoungGenerationSizeMb: 6 },
+} as const;
+
+/** Takes as many threads as there are chunks under way at once. */
+function playersOf(
+  setup: { run: Run; program: Program },
+  take: () => Piscina,
+  giveBack: (thread: Piscina) => Promise<void>,
+): Players {
+  const idle: Piscina[] = [];
+  const busy = new Set<Piscina>();
+  return {
+    async play(chunk) {
+      const isNew = idle.length === 0;
+      const thread = idle.pop() ?? take();
+      let result: RawResult | undefined;
+      busy.add(thread);
+      try {
+        if (isNew) await thread.run(setup, { name: "begin" });
+        result = (await thread.run(chunk)) as RawResult;
+        return result;
+      } finally {
+        if (busy.delete(thread) && result && "figures" in result) idle.push(thread);
+        else await thread.destroy();
+      }
+    },
+    async close() {
+      const abandoned = [...busy].map((thread) => thread.destroy());
+      busy.clear();
+      await Promise.all([...abandoned, ...idle.splice(0).map(giveBack)]);
+    },
+  };
+}

@@ -1,0 +1,41 @@
+import type { Batch } from "../contract/batch.ts";
+import { STREAM_WORDS } from "../random/random.ts";
+import { type Seed, streamWords } from "../random/seeds.ts";
+import { rowsOf } from "./buffers.ts";
+
+/** Consecutive episodes of one seed. */
+export interface Chunk {
+  seed: Seed;
+  first: number;
+  count: number;
+}
+
+/** Whatever plays all the seats of a batch, in this process or in others. */
+export interface Team {
+  /** Starts afresh on the first `count` slots. `words` has each agent's streams, one per slot. */
+  begin(count: number, words: Int32Array[]): Promise<void> | undefined;
+  /** Fills in the batch's actions and messages for every live slot. */
+  act(tick: number): Promise<void> | undefined;
+}
+
+/** Plays a chunk to its end, and returns its figures: one row for each episode. */
+export async function playChunk(batch: Batch, team: Team, chunk: Chunk): Promise<Float64Array> {
+  const { seed, first, count } = chunk;
+  const words = batch.agents.map(() => new Int32Array(count * STREAM_WORDS));
+  for (let slot = 0; slot < count; slot++) {
+    batch.reset(slot, seed, first + slot);
+    const streams = rowsOf(streamWords(seed, first + slot, "agents", words.length), words.length);
+    for (const [agent, stream] of streams.entries()) words[agent].set(stream, slot * STREAM_WORDS);
+  }
+  await team.begin(count, words);
+
+  for (let tick = 0; batch.live.includes(1); tick++) {
+    const answer = team.act(tick);
+    if (answer !== undefined) await answer;
+    batch.step();
+  }
+
+  const figures = new Float64Array(count * batch.spec.figures.length);
+  for (const [slot, row] of rowsOf(figures, count).entries()) batch.readFigures(slot, row);
+  return figures;
+}

@@ -1,0 +1,112 @@
+import { type Decision, episodeLabels, writeDecision } from "../contract/agent.ts";
+import type { Batch, EnvironmentSpec, Values } from "../contract/batch.ts";
+import { InputError, unknownName } from "../input/errors.ts";
+import type { Seed } from "../random/seeds.ts";
+import { lengthOf } from "./buffers.ts";
+
+/** The arrays are reused by the next step: `slice()` any that you keep. */
+export interface TimeStep<Observation extends Values = Values> {
+  observations: Record<string, Observation>;
+  masks: Record<string, Uint8Array>;
+  /** The team's reward. */
+  reward: number;
+  terminated: boolean;
+  truncated: boolean;
+}
+
+/** One episode at a time, with Gymnasium's `reset` and `step`: a batch of one. */
+export class Environment<Layout = unknown, Observation extends Values = Values, Details = object> {
+  readonly spec: EnvironmentSpec<Layout>;
+  readonly agents: readonly string[];
+  private readonly observations: Record<string, Observation> = {};
+  private readonly masks: Record<string, Uint8Array> = {};
+  private nextEpisode = 0;
+
+  constructor(
+    private readonly batch: Batch<Layout, Observation>,
+    private seed: Seed,
+  ) {
+    this.spec = batch.spec;
+    this.agents = batch.spec.agents.map(({ name }) => name);
+    for (const [index, name] of this.agents.entries()) {
+      this.observations[name] = batch.agents[index].observations;
+      this.masks[name] = batch.agents[index].masks;
+    }
+  }
+
+  /** Starts the seed's next episode. A new `seed` starts again from its episode 0. */
+  reset({ seed, episode }: { seed?: Seed; episode?: number } = {}): TimeStep<Observation> {
+    const index = episode ?? (seed === undefined ? this.nextEpisode : 0);
+    this.batch.reset(0, seed ?? this.seed, index);
+    this.seed = seed ?? this.seed;
+    this.nextEpisode = index + 1;
+    return this.timeStep();
+  }
+
+  /** Takes one decision for each agent, by name. */
+  step(decisions: Readonly<Record<string, Decision>>): TimeStep<Observation> {
+    const { batch, agents } = this;
+    if (batch.live[0] === 0) throw new InputError("no episode is running; call reset() first");
+    for (let agent = 0; agent < agents.length; agent++) {
+      const decision = decisions[agents[agent]];
+      if (decision === undefined)
+        throw new InputError(`no action for ${agents[agent]}; give one for each agent`);
+      writeDecision(decision, this.spec.agents[agent], batch.agents[agent], 0);
+    }
+    batch.step();
+    return this.timeStep();
+  }
+
+  layout(agent: string): Layout {
+    return this.spec.agents[this.indexOf(agent)].layout;
+  }
+
+  /** The agent's labels in this episode. */
+  actionLabels(agent: string): readonly string[] {
+    return episodeLabels(this.spec.agents[this.indexOf(agent)], this.masks[agent]);
+  }
+
+  /** The episode's figures so far: its score, the score's parts, and counts of events. */
+  figures(): Record<string, number> {
+    const values = new Float64Array(this.spec.figures.length);
+    this.batch.readFigures(0, values);
+    return Object.fromEntries(this.spec.figures.map((name, index) => [name, values[index]]));
+  }
+
+  /** What the arena can tell of the episode beside its figures. No scored agent can see it. */
+  details(): Details {
+    return (this.batch.details?.(0) ?? {}) as Details;
+  }
+
+  isIdle(agent: string): boolean {
+    return this.batch.isIdle(0, this.indexOf(agent));
+  }
+
+  ownReward(agent: string): number {
+    return this.batch.ownReward(0, this.indexOf(agent));
+  }
+
+  /** The true state, laid out as `spec.state`. No scored agent can see it. */
+  state(): Float32Array {
+    const state = new Float32Array(lengthOf(this.spec.state));
+    this.batch.readState(0, state);
+    return state;
+  }
+
+  private indexOf(agent: string): number {
+    const index = this.agents.indexOf(agent);
+    if (index < 0) throw new InputError(unknownName("agent", agent, this.agents));
+    return index;
+  }
+
+  private timeStep(): TimeStep<Observation> {
+    const { batch, observations, masks } = this;
+    return {
+      observations,
+      masks,
+      reward: batch.rewards[0],
+      terminated: batch.terminated[0] === 1,
+      truncated: batch.truncated[0] === 1,
+    };
+  }
+}

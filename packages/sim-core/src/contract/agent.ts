@@ -1,0 +1,111 @@
+import { InputError } from "../input/errors.ts";
+import type { AgentBuffers, AgentSpec, Values } from "./batch.ts";
+
+export interface AgentContext<Layout = unknown> {
+  /** The seat's name, such as "blue_agent_0". */
+  agent: string;
+  actionLabels: readonly string[];
+  /** Named observation fields; each action's kind, target and duration. */
+  layout: Layout;
+  /** Seeded, in [0, 1). */
+  random(): number;
+  /** A file of the bundle. */
+  readFile(name: string): Uint8Array;
+}
+
+/** An action, alone or with a message for the other agents. */
+export type Decision<Action = number | ArrayLike<number>> =
+  Action | { action: Action; message: number };
+
+export interface Agent<Observation extends Values = Values, Action = number | ArrayLike<number>> {
+  /** Called every tick, busy or not. The arrays are valid only during the call. */
+  act(observation: Observation, mask: Uint8Array): Decision<Action>;
+}
+
+/** Called once for each seat in each episode. */
+export type AgentFactory = (context: AgentContext) => Agent;
+
+/** The labels of one episode, given the mask at its start. */
+export function episodeLabels({ action }: AgentSpec, mask: Uint8Array): readonly string[] {
+  const { labels, maskedLabels } = action;
+  return maskedLabels
+    ? labels.map((label, index) => (mask[index] ? label : maskedLabels[index]))
+    : labels;
+}
+
+/** Checks what an agent returned and writes it to its slot. A typed array would hide a bad value. */
+export function writeDecision(
+  decision: unknown,
+  spec: AgentSpec,
+  into: AgentBuffers,
+  slot: number,
+): void {
+  let action = decision;
+  let message: unknown = 0;
+  if (typeof decision === "object" && decision !== null && "action" in decision) {
+    ({ action, message = 0 } = decision as { action: unknown; message?: unknown });
+  }
+  const { type, sizes } = spec.action;
+  if (type === "discrete") into.actions[slot] = checkIndex("action", action, sizes[0]);
+  else writeParts(action, sizes, into.actions, slot);
+  into.messages[slot] = message === 0 ? 0 : checkIndex("message", message, 2 ** spec.messageBits);
+}
+
+function writeParts(
+  action: unknown,
+  sizes: readonly number[],
+  into: Int32Array,
+  slot: number,
+): void {
+  const parts = action as ArrayLike<unknown> | null | undefined;
+  if (typeof parts !== "object" || parts?.length !== sizes.length) {
+    throw new InputError(`the action must be a list of ${sizes.length} numbers`);
+  }
+  for (let part = 0; part < sizes.length; part++) {
+    into[slot * sizes.length + part] = checkIndex("action", parts[part], sizes[part]);
+  }
+}
+
+/** The first cell of a live slot's action that is out of range, or -1. */
+export function findStrayCell(
+  sizes: readonly number[],
+  actions: Int32Array,
+  live: Uint8Array,
+): number {
+  const parts = sizes.length;
+  for (let slot = 0; slot < live.length; slot++) {
+    if (live[slot] === 0) continue;
+    for (let part = 0; part < parts; part++)
+      if (actions[slot * parts + part] >>> 0 >= sizes[part]) return slot * parts + part;
+  }
+  return -1;
+}
+
+/** Checks every live slot's action. A step calls it first, so that a bad one leaves all as they were. */
+export function checkActions(
+  { name, action: { sizes } }: AgentSpec,
+  actions: Int32Array,
+  live: Uint8Array,
+): void {
+  const cell = findStrayCell(sizes, actions, live);
+  if (cell < 0) return;
+  const slot = Math.floor(cell / sizes.length);
+  checkIndex(`action of ${name} in slot ${slot}`, actions[cell], sizes[cell % sizes.length]);
+}
+
+export function checkIndex(what: string, value: unknown, size: number): number {
+  if (typeof value === "number" && (value | 0) === value && value >= 0 && value < size)
+    return value;
+  throw new InputError(
+    `the ${what} must be a whole number from 0 to ${size - 1}, not ${describe(value)}`,
+  );
+}
+
+function describe(value: unknown): string {
+  if (typeof value === "string") return `the text ${JSON.stringify(value.slice(0, 40))}`;
+  if (typeof value === "bigint") return `the bigint ${value}`;
+  if (value instanceof Promise) return "a promise (act cannot be async)";
+  if (Array.isArray(value)) return "a list";
+  if (typeof value === "function") return "a function";
+  return typeof value === "object" && value !== null ? "an object with no `action`" : String(value);
+}

@@ -1,0 +1,14 @@
+import { findNamed } from "../input/names.ts";
+
+/** A figure by which submissions can be ranked. */
+export interface Metric {
+  figure: string;
+  /** Such as "Steps to the goal". */
+  title: string;
+  better: "higher" | "lower";
+}
+
+/** The metric with that figure, or by default the first. */
+export function findMetric(metrics: readonly Metric[], by?: string): Metric {
+  return by === undefined ? metrics[0] : findNamed("metric", by, metrics, ({ figure }) => figure);
+}

@@ -1,0 +1,6 @@
+/** Starts to show how far some episodes have come. Disposing of the result ends that. */
+export type Progress = (label: string, episodes: number) => ProgressBar;
+
+export interface ProgressBar extends Disposable {
+  advance(episodes: number): void;
+}
