@@ -97,6 +97,10 @@ test.each([
   [{ wrappers: ["x"] }, /cup\.json: wrappers: unknown wrapper "x"/],
   [{ weights: { red: { sleep: 2 } } }, /cup\.json: weights\.red: unknown key "sleep"/],
   [{ limits: { memoryMb: 1 } }, /cup\.json: limits\.memoryMb: must be at least 128/],
+  [{ limits: { memory: 512 } }, /cup\.json: limits: unknown key "memory"/],
+  [{ deadline: "2027-03-01 17:00" }, /cup\.json: deadline: .* is not a time with its zone/],
+  [{ id: "a,b" }, /cup\.json: id: .*use up to 100 letters/],
+  [{ side: "red" }, /cup\.json: side: unknown side "red"/],
   [{ seed: 2 ** 64 }, /cup\.json: seed: .*put it in double quotes/],
 ])("a competition with %j is refused", async (changes, message) => {
   expect(await workspace(files(changes)).redoubt(RUN)).toMatchObject({
@@ -108,6 +112,7 @@ test.each([
 test.each([
   ["official", 1, 10_000],
   ["robustness", 20, 1000],
+  ["challenge", 1, 100],
 ])("the shipped competition %s has %d opponents", async (name, count, episodes) => {
   const [board] = (await workspace().json(`leaderboard --competition ${name}`)).boards;
   expect([board.opponents.length, board.episodes]).toEqual([count, episodes]);

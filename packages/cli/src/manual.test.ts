@@ -31,6 +31,7 @@ const LASTING = /^(serve|worker|score(?!.*--once))/;
 
 const port = await webMock((_, response) => response.end("<owner>red</owner>"));
 const FILES = {
+  "teams.csv": "team\nTeam Fox\n",
   "office.json": examples("networks", "json")[0],
   "spring.json": { ...JSON.parse(examples("competitions", "json")[0]), episodes: 5 },
   ...gameFiles([targetOf("box", { http: { port } })]),

@@ -16,7 +16,7 @@ export interface StoredUpload {
 
 /** An upload that an earlier release took, without noting for which competition. */
 export interface UnsortedUpload extends Omit<StoredUpload, "submission"> {
-  /** The trials that that release played it in. */
+  /** Those that it has a run in. */
   trials: number[];
 }
 
@@ -113,7 +113,7 @@ export class Teams {
     return this.db
       .prepare<[], Omit<UnsortedUpload, "trials"> & { trials: string }>(
         `SELECT bundle, max(uploaded_at) AS uploadedAt,
-                (SELECT json_group_array(trial) FROM runs WHERE runs.bundle = uploads.bundle AND limits IS NULL) AS trials
+                (SELECT json_group_array(trial) FROM runs WHERE runs.bundle = uploads.bundle) AS trials
          FROM uploads WHERE is_unsorted GROUP BY bundle`,
       )
       .all()

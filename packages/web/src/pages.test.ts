@@ -64,7 +64,15 @@ describeWith("chromium")("the pages", () => {
     await watcher.getByRole("row", { name: /^1 .*onerror/ }).waitFor();
     await watcher.close();
 
-    await click("link", "practice: cup");
+    const finalist = page
+      .getByRole("row")
+      .filter({ has: page.getByText("Finalist", { exact: true }) });
+    await send(await zipOf(acting(""), { name: "later" }));
+    await finalist.getByText("later").waitFor();
+    await click("button", "Make finalist");
+    await finalist.getByText(MARKUP).waitFor();
+
+    await finalist.getByRole("link", { name: "practice: cup" }).click();
     await see(`${MARKUP}\\u001b[31m`);
     await expectSound();
     const [download] = await Promise.all([

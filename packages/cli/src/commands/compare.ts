@@ -1,15 +1,14 @@
 import {
   compare,
+  competitionSuite,
   DEFAULT_COMPARISON_EPISODES,
   findBundle,
-  findCompetition,
   findSharedSuite,
   playMissing,
-  settleRules,
 } from "@redoubt/league";
-import { limitsOf, type Run, type Suite } from "@redoubt/runner";
 import { Store } from "@redoubt/store";
 import { command, Exit, STORED_BUNDLE } from "../command.ts";
+import { storedCompetition } from "../competition.ts";
 import {
   databaseFiles,
   db,
@@ -21,7 +20,7 @@ import {
   toPlayOptions,
 } from "../options.ts";
 import { formatComparison } from "../print/results.ts";
-import { notify, printJson } from "../print/text.ts";
+import { printJson } from "../print/text.ts";
 
 export default command(
   "compare <a> <b>",
@@ -47,19 +46,12 @@ export default command(
     using known = new Store(flags.db, "read");
     const find = (reference: string) => findBundle(known, reference, databaseFiles(flags.db));
     const pair = [await find(flags.a), await find(flags.b)];
-    const found =
+    const shared =
       flags.competition === undefined
         ? await findSharedSuite(known, pair, choice, DEFAULT_COMPARISON_EPISODES)
-        : { competition: await findCompetition(known, flags.competition) };
-
-    using writable = "runs" in found && found.runs.length === 0 ? undefined : new Store(flags.db);
+        : competitionSuite(known, await storedCompetition(known, flags.competition), pair, choice);
+    using writable = shared.runs.length === 0 ? undefined : new Store(flags.db);
     const store = writable ?? known;
-    let shared: { suite: Suite; runs: Run[] };
-    if ("competition" in found) {
-      const own = settleRules(store, found.competition, { mayChange: false, notify }).suite;
-      const suite = { ...own, limits: limitsOf({ ...own.limits, ...choice.limits }) };
-      shared = { suite, runs: suite.opponents.map((each) => store.trials.runAgainst(suite, each)) };
-    } else shared = found;
     await playMissing(store, pair, shared, options);
     const names = pair.map(({ manifest, hash }) => ({ submission: manifest.name, bundle: hash }));
     const comparison = await compare(store, names, shared.suite);

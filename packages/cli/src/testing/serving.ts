@@ -1,5 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { bundleOf, zipBundle } from "@redoubt/runner";
 import { SHORT_GAME } from "@redoubt/runner/testing/bundles";
 import getPort from "get-port";
@@ -31,19 +33,21 @@ export async function kill({ child }, signal = "SIGKILL") {
 
 /** A folder with the competition "cup.json", and the means to serve it. */
 export function contest(cup = {}, files = {}) {
-  const place = workspace({
-    "short.json": SHORT_GAME,
-    "cup.json": {
-      scenarios: ["short.json"],
-      red: ["finite-state"],
-      episodes: 120,
-      seed: 7,
-      ...cup,
-    },
-    ...files,
-  });
-  async function serve(flags = "") {
-    const { child } = place.start(`serve --port 0 --competition cup.json --json ${flags}`.trim());
+  const rules = {
+    scenarios: ["short.json"],
+    red: ["finite-state"],
+    episodes: 120,
+    seed: 7,
+    ...cup,
+  };
+  const place = workspace({ "short.json": SHORT_GAME, "cup.json": rules, ...files });
+  const write = (name, contents) =>
+    writeFileSync(join(place.folder, name), JSON.stringify(contents));
+  const edit = (changes) => write("cup.json", { ...rules, ...changes });
+  async function serve(flags = "", competition = "--competition cup.json") {
+    const { child } = place.start(
+      `serve --port 0 --json ${competition} ${flags}`.replace(/ +/g, " ").trim(),
+    );
     const running = await whenReady(child, /^\{.*\}$/m);
     const { url, organiserToken } = JSON.parse(running.output.match(/^\{.*\}$/m)[0]);
     async function api(path, token, init = {}) {
@@ -69,7 +73,7 @@ export function contest(cup = {}, files = {}) {
     return Object.assign(running, { url, organiserToken, api, upload, settled });
   }
   const tokenFor = async (team) => (await place.json("token issue", team)).token;
-  return { ...place, serve, tokenFor };
+  return { ...place, serve, tokenFor, write, edit };
 }
 
 export function zipOf(code, manifest = {}, more = {}) {

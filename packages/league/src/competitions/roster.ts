@@ -2,38 +2,39 @@ import { fieldError, messageOf, readTextFile } from "@redoubt/sim-core";
 import { parse } from "csv-parse/sync";
 
 const MAX_TEAMS = 5000;
-const isHeading = (cell: string) => /^(teams?|team[ _-]?name)$/i.test(cell);
+const HEADING = /^"?(teams?|team[ _-]?name)"?$/i;
+const SEPARATOR = /[,;\t]/;
 
 /** The teams of a file with a name on each line, or of a table with a column "team". A team may have many rows. */
 export function readRoster(path: string): string[] {
-  const text = readTextFile(path);
-  const rowsBy = (delimiter: string): string[][] => {
-    try {
-      return parse(text, {
-        delimiter,
-        trim: true,
-        relax_column_count: true,
-        relax_quotes: true,
-        record_delimiter: ["\r\n", "\n", "\r"],
-      });
-    } catch (error) {
-      throw fieldError(path, "", messageOf(error));
-    }
-  };
-  const tables = [",", ";", "\t"].map(rowsBy);
-  const headingOf = (rows: string[][]) => rows.findIndex((row) => row.some(isHeading));
-  const rows = tables.find((each) => headingOf(each) >= 0) ?? tables[0];
-  const heading = headingOf(rows);
-  const crowded = heading < 0 && tables.flat().find((row) => row.filter(Boolean).length > 1);
-  if (crowded)
+  const lines = readTextFile(path).split(/\r\n|\r|\n/);
+  const top = lines.findIndex((line) =>
+    line.split(SEPARATOR).some((cell) => HEADING.test(cell.trim())),
+  );
+  const unclear = top < 0 && lines.find((line) => SEPARATOR.test(line.trim()));
+  if (unclear)
     throw fieldError(
       path,
       "",
-      `${JSON.stringify(crowded.join(", "))} may be one name or several cells; put "team" above the teams' names`,
+      `${JSON.stringify(unclear)} may be one name or several cells; put "team" above the teams' names`,
     );
-  const column = rows[heading]?.findIndex(isHeading) ?? 0;
-  const names = rows.slice(heading + 1).map((row) => (row[column] ?? "").trim().normalize());
-  const teams = [...new Set(names.filter(Boolean))];
+  let rows: string[][];
+  try {
+    // With one column, a comma is part of a name.
+    const delimiter = lines[top]?.match(SEPARATOR)?.[0] ?? "\0";
+    rows = parse(lines.slice(Math.max(top, 0)).join("\n"), {
+      delimiter,
+      trim: true,
+      relax_column_count: true,
+      relax_quotes: true,
+    });
+  } catch (error) {
+    throw fieldError(path, "", messageOf(error));
+  }
+  const column = top < 0 ? 0 : (rows.shift() as string[]).findIndex((cell) => HEADING.test(cell));
+  const teams = [
+    ...new Set(rows.map((row) => (row[column] ?? "").trim().normalize()).filter(Boolean)),
+  ];
   if (teams.length === 0 || teams.length > MAX_TEAMS)
     throw fieldError(path, "", `has ${teams.length} teams; give 1 to ${MAX_TEAMS}`);
   return teams;

@@ -77,7 +77,7 @@ export function settleRules(
       notify(
         `${id}: the rules have changed in ${changes.join(", ")}. ${describeDue(store, competition)}`,
       );
-    else if (!adoptOldRuns(store, competition))
+    else if (!adoptOldRuns(store, competition, file as CompetitionFile))
       throw changedAfterClosing(file as CompetitionFile, "what its final played");
     return competition;
   });

@@ -1,5 +1,12 @@
-import { type Bundle, type Run, SubmissionError, type Suite, suiteOf } from "@redoubt/runner";
-import type { Store } from "@redoubt/store";
+import {
+  type Bundle,
+  limitsOf,
+  type Run,
+  SubmissionError,
+  type Suite,
+  suiteOf,
+} from "@redoubt/runner";
+import type { Competition, Store } from "@redoubt/store";
 import { matchingTrials } from "../boards/boards.ts";
 import { isScored } from "../boards/ranking.ts";
 import { chooseRun, type RunChoice } from "./choice.ts";
@@ -7,18 +14,39 @@ import { type PlayOptions, playAndStore } from "./evaluation.ts";
 
 export const DEFAULT_COMPARISON_EPISODES = 1000;
 
-/**
- * What to look at these bundles on: the longest stored trial that all have played and that agrees with
- * `choice`; or else `choice` itself, with the run that is then to be played.
- */
+/** What to look at some bundles on. It comes with its runs, unless all of them have a score in each. */
+export interface SharedSuite {
+  suite: Suite;
+  runs: Run[];
+}
+
+const allScored = (store: Store, suite: Suite, bundles: readonly Bundle[]) =>
+  bundles.every(({ hash }) => store.runs.of(suite, hash).every(isScored));
+
+/** A competition's practice, under any limits that were chosen. */
+export function competitionSuite(
+  store: Store,
+  competition: Competition,
+  bundles: readonly Bundle[],
+  choice: RunChoice,
+): SharedSuite {
+  const suite = {
+    ...competition.suite,
+    limits: limitsOf({ ...competition.suite.limits, ...choice.limits }),
+  };
+  const opponents = allScored(store, suite, bundles) ? [] : suite.opponents;
+  return { suite, runs: opponents.map((opponent) => store.trials.runAgainst(suite, opponent)) };
+}
+
+/** The longest stored trial that all have played and that agrees with `choice`; or else `choice` itself. */
 export async function findSharedSuite(
   store: Store,
   bundles: readonly Bundle[],
   choice: RunChoice,
   defaultEpisodes: number,
-): Promise<{ suite: Suite; runs: Run[] }> {
+): Promise<SharedSuite> {
   const [shared] = matchingTrials(store, choice)
-    .filter(({ suite }) => bundles.every(({ hash }) => isScored(store.runs.of(suite, hash)[0])))
+    .filter(({ suite }) => allScored(store, suite, bundles))
     .map(({ suite }) => suite)
     .reverse()
     .sort((a, b) => b.rulesVersion - a.rulesVersion || b.episodes - a.episodes);
@@ -37,7 +65,7 @@ export async function findSharedSuite(
 export async function playMissing(
   store: Store,
   bundles: readonly Bundle[],
-  { suite, runs }: { suite: Suite; runs: readonly Run[] },
+  { suite, runs }: SharedSuite,
   options: PlayOptions,
 ): Promise<void> {
   for (const [index, run] of runs.entries()) {
