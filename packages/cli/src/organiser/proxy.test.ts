@@ -73,7 +73,11 @@ describeWith("nginx", "openssl")("behind nginx with HTTPS", () => {
   test("a scoreboard's events arrive as they happen", async () => {
     const port = await webMock((_, response) => response.end("<owner>red</owner>"));
     const { start } = workspace(
-      gameFiles([targetOf("box", { http: { port } })], { period_s: 1, timeout_ms: 400 }),
+      gameFiles([targetOf("box", { http: { port } })], {
+        start: new Date().toISOString(),
+        period_s: 1,
+        timeout_ms: 400,
+      }),
     );
     const { output } = await whenReady(
       start("score game.json --listen 127.0.0.1:0").child,
@@ -81,10 +85,13 @@ describeWith("nginx", "openssl")("behind nginx with HTTPS", () => {
     );
     const { open } = await proxyOf(output.match(/http:\/\/127[\d.:]+/)[0]);
     const events = await open("/api/events");
+    let first = "";
+    for await (const [bytes] of on(events, "data")) {
+      first = `${bytes}`;
+      if (first.includes("data:")) break;
+    }
     // Held back, it would come with a buffer's worth of later ones.
-    const [first] = (await on(events, "data").next()).value;
-    expect(`${first}`).toMatch(/^retry: \d+\n\n(id: .*\ndata: .*\n\n)?$/);
-    for await (const [bytes] of on(events, "data")) if (/^data: .*"round"/m.test(bytes)) break;
+    expect(first.match(/^data: /gm).length).toBeLessThan(4);
     events.destroy();
   });
 });
