@@ -1,5 +1,6 @@
 import type { Arena } from "@redoubt/sim-core";
 import { createBatch } from "./batch.ts";
+import { attackerEncodings } from "./learning/encodings.ts";
 import { playByHand } from "./playthrough.ts";
 import type { Recording } from "./replay/recording.ts";
 import { narrate } from "./replay/story.ts";
@@ -19,6 +20,7 @@ export const attackGraph: Arena<unknown, Defender> = {
         { figure: "score", title: "Score", better: "higher" },
         { figure: "stepsToGoal", title: "Steps to goal", better: "lower" },
       ],
+      encodings: attackerEncodings,
       starters: {
         typescript: {
           technique: "Credential lookup",

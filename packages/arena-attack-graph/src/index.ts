@@ -1,5 +1,5 @@
 export { attackGraph } from "./arena.ts";
-export { type Action, Kind, type Layout } from "./attacker.ts";
+export type { Action, Layout } from "./attacker.ts";
 export type { Details } from "./figures.ts";
 export * from "./replay/recording.ts";
 export * from "./replay/story.ts";

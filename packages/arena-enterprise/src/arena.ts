@@ -1,5 +1,6 @@
 import type { Arena } from "@redoubt/sim-core";
 import { createBatch } from "./batch.ts";
+import { blueEncodings } from "./learning/encodings.ts";
 import { plainView, type View } from "./observation/view.ts";
 import type { Recording } from "./replay/recording.ts";
 import { narrate, zoneTitle } from "./replay/story.ts";
@@ -17,6 +18,7 @@ export const enterprise: Arena<View, RedStrategy | BatchedStrategy> = {
     {
       name: "blue",
       metrics: [{ figure: "score", title: "Score", better: "higher" }],
+      encodings: blueEncodings,
       starters: {
         typescript: {
           technique: "Analyse, then restore",

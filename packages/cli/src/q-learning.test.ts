@@ -91,7 +91,7 @@ test.each([
   ["--algorithm dqn --clip 0.1", /"clip" is no setting of dqn/],
   ["--algorithm tabular-q --scenario cage4", /per-host has no states for a table/],
   ["--scenario web --network per-node", /needs an attack graph of the base game/],
-  ["--scenario FuzzSimpleBits-v0", /no network plays the coverage arena/],
+  ["--scenario FuzzSimpleBits-v0", /flat network needs an arena with discrete actions/],
   ["--algorithm dqn --keep-by luck", /unknown metric "luck"/],
   ["--algorithm dqn --replay-size 9000000", /"replaySize" can be at most/],
 ])("train %s is refused", async (flags, message) => {

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Game } from "@redoubt/arenas";
-import { Decisions, decodePolicy, encoderFor, Model, useBackend } from "@redoubt/policy";
+import { decodePolicy, encoderFor, Model, useBackend } from "@redoubt/policy";
 import { describeWith, SHORT_GAME } from "@redoubt/runner/testing/bundles";
-import { readScenario } from "@redoubt/sim-core";
+import { DecisionRows, readScenario } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
 import { decodeCheckpoint, playRollout } from "@redoubt/trainer";
 import { until, workspace } from "./testing/redoubt.ts";
@@ -58,12 +58,13 @@ test("the result is a bundle of the best policy, which plays as it did in traini
   expect(results[0]).toMatchObject({ submission: "mine", mean: result.best.evaluation });
 
   const oddsOf = async (policy) => {
-    const batch = (await Game.open(readScenario(SHORT_GAME))).createBatch(2, ["alert-detail"]);
-    const encoder = encoderFor(policy, batch.spec);
+    const game = await Game.open(readScenario(SHORT_GAME));
+    const batch = game.createBatch(2, ["alert-detail"]);
+    const encoder = encoderFor(policy, game.side, batch.spec);
     const tools = {
       encoder,
       model: new Model(await useBackend("wasm"), policy),
-      decisions: new Decisions(encoder.inputs, encoder.choices),
+      decisions: new DecisionRows(encoder.inputs, encoder.choices),
     };
     const { targets } = await playRollout(
       batch,
@@ -171,6 +172,8 @@ test.each([
   ["--minutes 1 --steps 5", /give one budget/],
   ["--minutes soon", /--minutes takes a number/],
   ["--network deep", /network: unknown value "deep"; use one of: per-host, flat/],
+  ["--side purple", /unknown side "purple"; use one of: blue, /],
+  ["--scenario cage4 --side attacker", /unknown side "attacker"; use one of: blue/],
   ["--hidden 64,0", /hidden.1: must be at least 1/],
   ["--hidden 2048,2048,2048", /over the limit/],
   ["--red nobody", /unknown red strategy "nobody"/],

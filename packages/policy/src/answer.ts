@@ -1,4 +1,4 @@
-import { type Decisions, MASKED } from "./decisions.ts";
+import { type DecisionRows, MASKED } from "@redoubt/sim-core";
 
 /** The network's answer to one decision: an output for each choice that is not masked, and a value. */
 export abstract class Answer {
@@ -13,7 +13,7 @@ export abstract class Answer {
   value = 0;
 
   /** `all` begins with the answer to row `firstRow`. */
-  read(decisions: Decisions, decision: number, all: Float32Array, firstRow = 0): void {
+  read(decisions: DecisionRows, decision: number, all: Float32Array, firstRow = 0): void {
     const { choices, bounds, actions: offered } = decisions;
     const end = bounds[decision + 1];
     const most = (end - bounds[decision]) * choices;

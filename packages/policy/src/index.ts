@@ -1,7 +1,4 @@
 export * from "./answer.ts";
-export * from "./decisions.ts";
-export * from "./encoders/encoder.ts";
-export * from "./encoders/networks.ts";
 export * from "./greedy.ts";
 export * from "./open-policy.ts";
 export * from "./perceptron.ts";

@@ -1,4 +1,4 @@
-import type { Batch } from "@redoubt/sim-core";
+import type { Batch, Side } from "@redoubt/sim-core";
 import { Greedy } from "./greedy.ts";
 import { Model } from "./perceptron.ts";
 import { encoderFor, type Policy } from "./policy-file.ts";
@@ -10,9 +10,10 @@ import { useBackend } from "./tensorflow.ts";
 /** The policy as it is scored: with the same arithmetic on every machine. Dispose of the predictor afterwards. */
 export async function openPolicy(
   policy: Policy,
+  side: Side,
   batch: Batch,
 ): Promise<{ team: PolicyTeam; predictor: Predictor }> {
-  const encoder = encoderFor(policy, batch.spec);
+  const encoder = encoderFor(policy, side, batch.spec);
   const predictor =
     "states" in policy
       ? new TableModel(policy, encoder.inputs)

@@ -31,7 +31,6 @@ const changed = (index, change) =>
 test.each([
   ["a newer format", { metadata: { ...metadata, redoubt: "3" } }, /newer format 3; upgrade/],
   ["another program's file", { metadata: {} }, /"redoubt" is missing/],
-  ["an unknown network", { metadata: { ...metadata, network: "deep" } }, /unknown value "deep"/],
   ["a missing bias", { tensors: partsOf(policy).slice(0, 3) }, /layers.1.bias: is missing/],
   [
     "transposed weights",

@@ -1,20 +1,23 @@
+import type { Encoder } from "@redoubt/sim-core";
 import {
   checkSchema,
+  type Encoding,
   type EnvironmentSpec,
   fieldError,
+  findNamed,
+  flatEncoding,
   InputError,
   oneOf,
+  type Side,
 } from "@redoubt/sim-core";
 import * as Type from "typebox";
-import type { Encoder } from "./encoders/encoder.ts";
-import { createEncoder, NETWORKS, type Network } from "./encoders/networks.ts";
 import { type Perceptron, parameterCount, partsOf } from "./perceptron.ts";
 import { decodeTensors, encodeTensors, type NamedTensor } from "./safetensors.ts";
 import type { Table } from "./table.ts";
 
 interface Rule {
   /** The name of the features that it goes with. */
-  network: Network;
+  network: string;
   /** If given, its outputs are values, and it takes the best but for these odds. Otherwise it samples. */
   exploration?: number;
 }
@@ -32,7 +35,7 @@ const FORMAT_VERSIONS = ["1", "2"];
 
 const metadataSchema = Type.Object({
   redoubt: oneOf(FORMAT_VERSIONS),
-  network: oneOf(NETWORKS),
+  network: Type.String(),
   exploration: Type.Optional(Type.String()),
 });
 
@@ -118,9 +121,18 @@ function readPerceptron(find: Find, layers: number, source: string): Perceptron 
   return policy;
 }
 
+/** The side's own, and then the flat one unless it has its own defaults for that. */
+export function encodingsOf({ encodings = [] }: Side): readonly Encoding[] {
+  const hasFlat = encodings.some(({ name }) => name === flatEncoding.name);
+  return hasFlat ? encodings : [...encodings, flatEncoding];
+}
+
+export const findEncoding = (side: Side, network: string) =>
+  findNamed("network", network, encodingsOf(side));
+
 /** The policy's encoder for this environment. Throws an `InputError` if the weights do not fit it. */
-export function encoderFor(policy: Policy, spec: EnvironmentSpec): Encoder {
-  const encoder = createEncoder(policy.network, spec);
+export function encoderFor(policy: Policy, side: Side, spec: EnvironmentSpec): Encoder {
+  const encoder = findEncoding(side, policy.network).createEncoder(spec);
   const [inputs, choices] =
     "states" in policy
       ? policy.shape

@@ -1,8 +1,7 @@
 import { Game } from "@redoubt/arenas";
-import { playChunk, Random, readScenario, streamWords } from "@redoubt/sim-core";
-import { Decisions } from "./decisions.ts";
-import { createEncoder } from "./encoders/networks.ts";
+import { DecisionRows, playChunk, Random, readScenario, streamWords } from "@redoubt/sim-core";
 import { initialPerceptron, Model } from "./perceptron.ts";
+import { findEncoding } from "./policy-file.ts";
 import { PolicyTeam } from "./policy-team.ts";
 import { Softmax } from "./softmax.ts";
 import { useBackend } from "./tensorflow.ts";
@@ -22,14 +21,15 @@ test.each([
 ])(
   "%s with %s decides just when it is idle, within the mask",
   async (network, wrappers, scenario) => {
-    const batch = (await Game.open(readScenario(scenario))).createBatch(4, wrappers);
-    const encoder = createEncoder(network, batch.spec);
+    const game = await Game.open(readScenario(scenario));
+    const batch = game.createBatch(4, wrappers);
+    const encoder = findEncoding(game.side, network).createEncoder(batch.spec);
     const sizes = [encoder.inputs, 8, encoder.choices + 1];
     const model = new Model(
       await useBackend("wasm"),
       initialPerceptron(sizes, new Random(streamWords(0, 0, "", 1))),
     );
-    const decisions = new Decisions(encoder.inputs, encoder.choices);
+    const decisions = new DecisionRows(encoder.inputs, encoder.choices);
     const decided = new Set();
     const team = new PolicyTeam(batch, encoder, model, new Softmax(), {
       decisions,
@@ -60,9 +60,10 @@ test.each([
 );
 
 test.each([
-  ["flat", /agents of one size; add the wrapper/],
+  ["flat", /agents of one size; add a wrapper/],
   ["per-host", /needs .* alert-detail/],
 ])("%s says which wrapper it lacks", async (network, message) => {
-  const { spec } = (await Game.open(readScenario("cage4"))).createBatch(1);
-  expect(() => createEncoder(network, spec)).toThrow(message);
+  const game = await Game.open(readScenario("cage4"));
+  const { spec } = game.createBatch(1);
+  expect(() => findEncoding(game.side, network).createEncoder(spec)).toThrow(message);
 });

@@ -1,7 +1,6 @@
-import { type Batch, Random, rowsOf, type Team } from "@redoubt/sim-core";
+import type { Encoder, SeatEncoder } from "@redoubt/sim-core";
+import { type Batch, DecisionRows, Random, rowsOf, type Team } from "@redoubt/sim-core";
 import type { Answer } from "./answer.ts";
-import { Decisions } from "./decisions.ts";
-import type { Encoder, Perception } from "./encoders/encoder.ts";
 import type { Predictor } from "./table.ts";
 
 /** The network has answered with something other than a distribution. */
@@ -12,15 +11,15 @@ export class NotANumberError extends Error {
 /** Hears of each decision, for a trainer. */
 export interface Recorder {
   /** If given, it keeps all of a chunk's decisions; otherwise they last for one tick. */
-  readonly decisions?: Decisions;
+  readonly decisions?: DecisionRows;
   /** Called while the team's answer holds that decision. A seat is the slot times the agents, plus the agent. */
-  record(seat: number, tick: number, choice: number, decisions: Decisions): void;
+  record(seat: number, tick: number, choice: number, decisions: DecisionRows): void;
 }
 
 interface Player {
   readonly slot: number;
   readonly agent: number;
-  readonly perception: Perception;
+  readonly seatEncoder: SeatEncoder;
   readonly random: Random;
   /** It counts its own busy ticks, as any scored agent must. */
   idleAt: number;
@@ -30,7 +29,7 @@ interface Player {
 export class PolicyTeam implements Team {
   /** How many rows the network has been asked in this chunk. */
   rowsAsked = 0;
-  private readonly decisions: Decisions;
+  private readonly decisions: DecisionRows;
   private readonly deciding: Player[] = [];
   private players: Player[] = [];
 
@@ -41,7 +40,7 @@ export class PolicyTeam implements Team {
     private readonly answer: Answer,
     private readonly recorder?: Recorder,
   ) {
-    this.decisions = recorder?.decisions ?? new Decisions(encoder.inputs, encoder.choices);
+    this.decisions = recorder?.decisions ?? new DecisionRows(encoder.inputs, encoder.choices);
   }
 
   begin(count: number, words: Int32Array[]): undefined {
@@ -53,7 +52,7 @@ export class PolicyTeam implements Team {
       return Array.from({ length: count }, (_, slot) => ({
         slot,
         agent,
-        perception: this.encoder.perceive(spec.agents[agent], observations[slot], masks[slot]),
+        seatEncoder: this.encoder.forSeat(spec.agents[agent], observations[slot], masks[slot]),
         random: new Random(words[agent], slot),
         idleAt: 0,
       }));
@@ -80,11 +79,11 @@ export class PolicyTeam implements Team {
         throw new NotANumberError("the network's output is NaN");
       const choice = answer.pick(player.random.next());
       const action = answer.actions[choice];
-      const parts = player.perception.perform?.(action, player.random);
+      const parts = player.seatEncoder.decode?.(action, player.random);
       if (parts) batch.agents[agent].actions.set(parts, slot * parts.length);
       else batch.agents[agent].actions[slot] = action;
       player.idleAt = tick + (batch.spec.agents[agent].action.timing?.durations[action] ?? 1);
-      player.perception.remember?.(action);
+      player.seatEncoder.remember?.(action);
       recorder?.record(slot * batch.agents.length + agent, tick, choice, decisions);
     }
   }
@@ -94,16 +93,16 @@ export class PolicyTeam implements Team {
     const { spec, agents, live } = this.batch;
     this.deciding.length = 0;
     for (const player of this.players) {
-      const { slot, agent, perception } = player;
+      const { slot, agent, seatEncoder } = player;
       if (live[slot] === 0) continue;
-      perception.observe?.(tick);
+      seatEncoder.observe?.(tick);
       const { timing, sizes } = spec.agents[agent].action;
       const { actions } = agents[agent];
       for (let part = 0; part < sizes.length; part++)
         actions[slot * sizes.length + part] = timing?.wait ?? 0;
       if (tick < player.idleAt) continue;
       const { rows, bounds } = this.decisions;
-      perception.describe(this.decisions);
+      seatEncoder.encode(this.decisions);
       // A defender may have no hosts at all.
       if (this.decisions.rows > rows) this.deciding.push(player);
       else bounds.pop();

@@ -1,9 +1,9 @@
+import { DecisionRows, MASKED } from "@redoubt/sim-core";
 import * as fc from "fast-check";
-import { Decisions, MASKED } from "./decisions.ts";
 import { Softmax } from "./softmax.ts";
 
 function answerTo(actions, outputs, choices) {
-  const decisions = new Decisions(1, choices);
+  const decisions = new DecisionRows(1, choices);
   decisions.add(actions.length / choices);
   decisions.actions.set(actions);
   const answer = new Softmax();

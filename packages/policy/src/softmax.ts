@@ -1,12 +1,12 @@
+import type { DecisionRows } from "@redoubt/sim-core";
 import { Answer } from "./answer.ts";
-import type { Decisions } from "./decisions.ts";
 
 /** Takes the outputs for logits, and samples. */
 export class Softmax extends Answer {
   odds = new Float64Array(0);
   logOdds = new Float64Array(0);
 
-  override read(decisions: Decisions, decision: number, all: Float32Array, firstRow = 0): void {
+  override read(decisions: DecisionRows, decision: number, all: Float32Array, firstRow = 0): void {
     super.read(decisions, decision, all, firstRow);
     const { length, outputs, highest, odds, logOdds } = this;
     let total = 0;

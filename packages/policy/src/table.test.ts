@@ -1,5 +1,5 @@
+import { DecisionRows, MASKED } from "@redoubt/sim-core";
 import * as fc from "fast-check";
-import { Decisions, MASKED } from "./decisions.ts";
 import { Greedy } from "./greedy.ts";
 import { decodePolicy, encodePolicy } from "./policy-file.ts";
 import { emptyTable, TableModel } from "./table.ts";
@@ -31,7 +31,7 @@ test("a table keeps each state apart, ignores the features past it, and survives
 });
 
 test("a greedy answer shares its draws among the best, and explores among all that are allowed", () => {
-  const decisions = new Decisions(1, 5);
+  const decisions = new DecisionRows(1, 5);
   decisions.add(1);
   decisions.actions.set([10, MASKED, 12, 13, 14]);
   const greedy = new Greedy(0.2);

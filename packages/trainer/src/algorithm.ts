@@ -1,5 +1,6 @@
 import type { Game } from "@redoubt/arenas";
-import type { Backend, Encoder, Policy } from "@redoubt/policy";
+import type { Backend, Policy } from "@redoubt/policy";
+import type { Encoder } from "@redoubt/sim-core";
 import type { Metrics } from "./metrics.ts";
 import type { Plan } from "./recipe.ts";
 

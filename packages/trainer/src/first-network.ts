@@ -1,11 +1,6 @@
-import {
-  type Encoder,
-  initialPerceptron,
-  type NeuralPolicy,
-  parameterCount,
-} from "@redoubt/policy";
+import { initialPerceptron, type NeuralPolicy, parameterCount } from "@redoubt/policy";
 import { MAX_BUNDLE_BYTES } from "@redoubt/runner";
-import { InputError, Random, streamWords } from "@redoubt/sim-core";
+import { type Encoder, InputError, Random, streamWords } from "@redoubt/sim-core";
 import type { Settings } from "./settings.ts";
 
 /** The checkpoint holds four numbers for each, and the folder must stay within a bundle's limit. */

@@ -1,4 +1,5 @@
 export * from "./checkpoint.ts";
+export * from "./defaults.ts";
 export * from "./honeytokens/defaults.ts";
 export * from "./honeytokens/study.ts";
 export type * from "./honeytokens/summary.ts";

@@ -1,6 +1,5 @@
 import { dirname } from "node:path";
 import { Game } from "@redoubt/arenas";
-import { networkFor } from "@redoubt/policy";
 import {
   checkSchema,
   fieldError,
@@ -17,7 +16,8 @@ import {
 } from "@redoubt/sim-core";
 import type { Static } from "typebox";
 import * as Type from "typebox";
-import { defaultSettings, KEYS_OF, positive, SETTINGS, type Settings } from "./settings.ts";
+import { DEFAULT_MINUTES, defaultSettings } from "./defaults.ts";
+import { KEYS_OF, positive, SETTINGS, type Settings } from "./settings.ts";
 
 const label = () =>
   Type.String({ pattern: "\\S", maxLength: 100, description: "it cannot be blank" });
@@ -38,8 +38,6 @@ export const recipeSchema = partial(
 export type RecipePatch = Static<typeof recipeSchema>;
 export type Recipe = Settings & RecipePatch;
 
-const DEFAULT_MINUTES = { ppo: 10, dqn: 1, "tabular-q": 0.5 };
-
 /** A recipe with nothing left out, and its scenarios as they were read. Plain data. */
 export interface Plan {
   recipe: Recipe;
@@ -47,7 +45,11 @@ export interface Plan {
 }
 
 /** Flags win over the file, and that over the defaults. With no file, a resumed run's plan stands in. */
-export function makePlan(file: string | undefined, flags: RecipePatch, resumed?: Plan): Plan {
+export async function makePlan(
+  file: string | undefined,
+  flags: RecipePatch,
+  resumed?: Plan,
+): Promise<Plan> {
   const given = checkPatch(flags, "the flags");
   const base = file === undefined ? (resumed?.recipe ?? {}) : checkPatch(readJsonFile(file), file);
   const patch: RecipePatch = { ...base, ...given };
@@ -55,8 +57,7 @@ export function makePlan(file: string | undefined, flags: RecipePatch, resumed?:
   const { minutes, steps } = [given, base, resumed?.recipe].find(hasBudget) ?? {
     minutes: DEFAULT_MINUTES[algorithm],
   };
-  const usual = patch.network ?? (algorithm === "ppo" ? "per-host" : "per-node");
-  const scenario = patch.scenario ?? defaultSettings(algorithm, usual).scenario;
+  const scenario = patch.scenario ?? (await defaultSettings({ ...patch, algorithm })).scenario;
 
   const read = (folder: string) =>
     scenario.map((name) => readScenario(name, folder, { maxSteps: patch.maxSteps }));
@@ -65,11 +66,7 @@ export function makePlan(file: string | undefined, flags: RecipePatch, resumed?:
   else if (file === undefined) scenarios = resumed?.scenarios ?? read(".");
   else scenarios = inField(file, "scenario", () => read(dirname(file)));
 
-  const network = patch.network ?? networkFor(scenarios[0]);
-  if (network === undefined)
-    throw new InputError(
-      `no network plays the ${scenarios[0].arena} arena; write its agent as a module`,
-    );
+  const defaults = await defaultSettings({ ...patch, algorithm }, scenarios[0]);
   const stray = Object.keys(patch).find(
     (key) => key in SETTINGS && !KEYS_OF[algorithm].includes(key),
   );
@@ -78,7 +75,7 @@ export function makePlan(file: string | undefined, flags: RecipePatch, resumed?:
       `"${stray}" is no setting of ${algorithm}; leave it out, or change the algorithm`,
     );
   return {
-    recipe: { ...defaultSettings(algorithm, network), ...patch, minutes, steps },
+    recipe: { ...defaults, ...patch, side: defaults.side, minutes, steps },
     scenarios,
   };
 }
@@ -112,9 +109,10 @@ export function checkUnchanged(before: Plan, now: Plan): void {
   }
 }
 
-/** Every scenario against every red strategy, or against its own default one. */
+/** Every scenario against every opponent, or against its own default one. */
 export async function openGames({ recipe, scenarios }: Plan): Promise<Game[]> {
-  const games = await Promise.all(scenarios.map((scenario) => Game.open(scenario)));
+  const { side } = recipe;
+  const games = await Promise.all(scenarios.map((scenario) => Game.open(scenario, { side })));
   if (games.some(({ arena }) => arena !== games[0].arena)) {
     throw new InputError("the scenarios are of different arenas; train a policy for each");
   }
@@ -122,7 +120,7 @@ export async function openGames({ recipe, scenarios }: Plan): Promise<Game[]> {
   if (recipe.red.length === 0) return games;
   return Promise.all(
     scenarios.flatMap((scenario) =>
-      recipe.red.map((opponent) => Game.open(scenario, { opponent })),
+      recipe.red.map((opponent) => Game.open(scenario, { side, opponent })),
     ),
   );
 }

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { encodePolicy, type Policy } from "@redoubt/policy";
+import { encodePolicy, findEncoding, type Policy } from "@redoubt/policy";
 import { type Bundle, bundleOf, MANIFEST } from "@redoubt/runner";
-import { DEFAULT_ARENA, InputError, isShippedScenario, messageOf } from "@redoubt/sim-core";
+import { InputError, isShippedScenario, messageOf, type Side } from "@redoubt/sim-core";
 import { type Lock, tryLock } from "@redoubt/store";
 import writeFileAtomic from "write-file-atomic";
 import { ALGORITHMS } from "./algorithms.ts";
@@ -63,16 +63,16 @@ export class ResultFolder {
     for (const name of this.resultFiles()) rmSync(join(this.path, name));
   }
 
-  bundleOf({ recipe, scenarios }: Plan, policy: Policy): Bundle {
+  bundleOf({ recipe, scenarios }: Plan, side: Side, policy: Policy): Bundle {
     const [{ arena }] = scenarios;
     const manifest = {
       name: recipe.name ?? (basename(resolve(this.path)).trim().slice(0, 100) || "policy"),
       team: recipe.team,
       technique: `${ALGORITHMS[recipe.algorithm].title}, ${recipe.network} network`,
       arena,
-      // Unlike the enterprise arena's, these networks are tied to their scenario's names.
+      side: recipe.side,
       scenario:
-        arena !== DEFAULT_ARENA && isShippedScenario(recipe.scenario[0])
+        !findEncoding(side, recipe.network).isPortable && isShippedScenario(recipe.scenario[0])
           ? recipe.scenario[0]
           : undefined,
       wrappers: recipe.wrappers,
@@ -86,9 +86,9 @@ export class ResultFolder {
   }
 
   /** Each file is replaced in one step, the checkpoint first, since it holds all the rest. */
-  save(checkpoint: Checkpoint): void {
+  save(checkpoint: Checkpoint, side: Side): void {
     const { plan, learner, best } = checkpoint;
-    const { files } = this.bundleOf(plan, (best ?? learner).policy);
+    const { files } = this.bundleOf(plan, side, (best ?? learner).policy);
     const write = (name: string, bytes: Uint8Array) =>
       writeFileAtomic.sync(join(this.path, name), Buffer.from(bytes));
     write(CHECKPOINT, encodeCheckpoint(checkpoint));

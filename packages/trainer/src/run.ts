@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Game } from "@redoubt/arenas";
-import { createEncoder, encoderFor } from "@redoubt/policy";
+import { encoderFor, findEncoding } from "@redoubt/policy";
 import { InputError, inField } from "@redoubt/sim-core";
 import { ALGORITHMS } from "./algorithms.ts";
 import type { Checkpoint } from "./checkpoint.ts";
@@ -29,7 +29,7 @@ export async function prepareRun(request: RunRequest): Promise<Run> {
   if (resume && force) throw new InputError("give --resume or --force, not both");
   const folder = new ResultFolder(out);
   const resumed = resume ? folder.readCheckpoint() : undefined;
-  const plan = makePlan(recipeFile, flags, resumed?.plan);
+  const plan = await makePlan(recipeFile, flags, resumed?.plan);
   if (resumed) checkUnchanged(resumed.plan, plan);
   else if (!force) folder.checkNew();
 
@@ -37,14 +37,18 @@ export async function prepareRun(request: RunRequest): Promise<Run> {
   const start = resumed ? { ...resumed, plan } : firstCheckpoint(plan, games[0]);
   for (const game of games) {
     const { spec } = game.createBatch(1, plan.recipe.wrappers);
-    inField(game.match.scenario.source, "", () => encoderFor(start.learner.policy, spec));
+    inField(game.match.scenario.source, "", () =>
+      encoderFor(start.learner.policy, game.side, spec),
+    );
   }
   return { folder, games, start, isResumed: resume };
 }
 
 function firstCheckpoint(plan: Plan, game: Game): Checkpoint {
   const { algorithm, network, wrappers } = plan.recipe;
-  const encoder = createEncoder(network, game.createBatch(1, wrappers).spec);
+  const encoder = findEncoding(game.side, network).createEncoder(
+    game.createBatch(1, wrappers).spec,
+  );
   return {
     id: randomUUID(),
     plan,

@@ -46,8 +46,8 @@ export async function train(run: Run, store: Store, options: TrainOptions = {}):
   try {
     lock = folder.lock();
     if (!run.isResumed) folder.clear();
-    folder.save(start);
-    const { name } = folder.bundleOf(start.plan, start.learner.policy).manifest;
+    folder.save(start, run.games[0].side);
+    const { name } = folder.bundleOf(start.plan, run.games[0].side, start.learner.policy).manifest;
     const log = store.trainings.open(
       { id: start.id, name, backend: session.backend, recipe: start.plan.recipe },
       start.learner.updates,
@@ -70,7 +70,7 @@ export async function train(run: Run, store: Store, options: TrainOptions = {}):
           options.onUpdate?.(row, progress);
         },
       });
-      folder.save(last);
+      folder.save(last, run.games[0].side);
       outcome = status;
       const { learner, steps, seconds, best } = last;
       return {
@@ -137,7 +137,7 @@ async function learn(
       onUpdate?.(row, { spent: spentBy(last), best: last.best?.evaluation });
       if (isLast) break;
       if (evaluation !== undefined || clock() - savedAt > CHECKPOINT_SECONDS) {
-        run.folder.save(last);
+        run.folder.save(last, run.games[0].side);
         savedAt = clock();
       }
     }
@@ -154,7 +154,7 @@ async function evaluatePolicy(
   { plan, learner }: Checkpoint,
   workers?: number,
 ): Promise<number> {
-  const bundle = folder.bundleOf(plan, learner.policy);
+  const bundle = folder.bundleOf(plan, games[0].side, learner.policy);
   const seed = `validation ${seedText(plan.recipe.seed)}`;
   const episodes = Math.ceil(plan.recipe.evaluationEpisodes / games.length);
   const means: number[] = [];

@@ -2,7 +2,9 @@ import { BACKENDS } from "@redoubt/policy";
 import { parseSeed } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
 import {
+  DEFAULT_MINUTES,
   defaultSettings,
+  listTrainable,
   prepareRun,
   type RecipePatch,
   recipeSchema,
@@ -16,14 +18,17 @@ import { trainingDisplay } from "../print/training.ts";
 
 type Key = Exclude<keyof RecipePatch, "description">;
 
+const networks = new Set((await listTrainable()).map(({ encoding }) => encoding.name));
+
 const HELP: Record<Key, string> = {
   algorithm: "ppo, dqn or tabular-q",
   minutes: "The budget, in minutes",
   steps: "The budget, in steps of all agents together",
-  network: "per-host or flat; for attack graphs, per-node or per-request",
+  network: `What the policy sees and chooses, of those that its side has: ${[...networks].join(", ")}`,
   scenario: "Scenarios to mix, with commas between",
-  red: "Red strategies or defenders to mix; by default each scenario's own",
-  maxSteps: "Where an attack graph's episodes end; by default the scenario's",
+  side: "The side to train; by default the arena's first",
+  red: "Opponents to mix; by default each scenario's own",
+  maxSteps: "Where episodes end, in arenas that allow it; by default the scenario's",
   wrappers: "Wrappers' names",
   seed: "A number or any text",
   name: "The bundle's name; by default the folder's",
@@ -58,21 +63,21 @@ const HELP: Record<Key, string> = {
 
 const flagOf = (key: string) => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
+const ppo = await defaultSettings({ algorithm: "ppo" });
 /** Each heading of the help, and the defaults that it shows. */
 const DEFAULTS: [string, RecipePatch][] = [
-  [
-    "Recipe (these defaults are PPO's on cage4; docs/training.md has the others):",
-    defaultSettings("ppo", "per-host"),
-  ],
-  ["Recipe, for Q-learning:", defaultSettings("dqn", "per-node")],
+  [`Recipe (these defaults are PPO's on ${ppo.scenario}; docs/training.md has the others):`, ppo],
+  ["Recipe, for Q-learning:", await defaultSettings({ algorithm: "dqn" })],
 ];
+const MINUTES = Object.entries(DEFAULT_MINUTES)
+  .map((pair) => pair.join(": "))
+  .join("; ");
 
 /** Every key of a recipe is a flag too. */
 function recipeOption(key: Key): Options {
   const flag = flagOf(key);
   const usual = DEFAULTS.find(([, settings]) => key in settings);
-  const shown =
-    key === "minutes" ? "10; dqn: 1; tabular-q: 0.5" : usual?.[1][key]?.toString() || undefined;
+  const shown = key === "minutes" ? MINUTES : usual?.[1][key]?.toString() || undefined;
   const option = { ...text(HELP[key], shown), group: usual?.[0] ?? DEFAULTS[0][0] };
   const { type, items } = recipeSchema.properties[key] as {
     type: string;

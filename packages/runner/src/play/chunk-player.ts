@@ -27,7 +27,7 @@ export class ChunkPlayer {
     const { program, limits } = this;
     this.team ??=
       "policy" in program
-        ? await scoredPolicy(this.batch, program.policy, limits)
+        ? await scoredPolicy(this.batch, program, limits)
         : new RemoteTeam(this.batch, program, limits);
     const { team } = this;
     try {

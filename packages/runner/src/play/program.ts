@@ -1,14 +1,13 @@
-import type { Policy } from "@redoubt/policy";
 import type { Bundle } from "../bundle/bundle.ts";
 import { compileModule } from "../bundle/compile.ts";
 import type { Limits } from "../limits.ts";
 import { type CommandOptions, commandLaunch } from "../sandbox/command-launch.ts";
 import { moduleLaunch } from "../sandbox/launch.ts";
 import type { SandboxedProgram } from "../sandbox/remote-team.ts";
-import { readPolicy } from "./scored-policy.ts";
+import { type PolicyProgram, readPolicy } from "./scored-policy.ts";
 
 /** A submission, ready to start. Plain data. */
-export type Program = SandboxedProgram | { policy: Policy };
+export type Program = SandboxedProgram | PolicyProgram;
 
 export interface PreparedProgram {
   program: Program;
@@ -19,13 +18,14 @@ export interface PreparedProgram {
 
 /** Builds or unpacks a bundle. */
 export async function prepareProgram(
-  { manifest, files }: Bundle,
+  bundle: Bundle,
   limits: Limits,
   options: CommandOptions,
 ): Promise<PreparedProgram> {
+  const { manifest, files } = bundle;
   if ("policy" in manifest) {
     return {
-      program: { policy: readPolicy(files, manifest.policy) },
+      program: await readPolicy(bundle, manifest.policy),
       locate: () => [],
       dispose() {},
     };
@@ -43,9 +43,10 @@ export async function prepareProgram(
 }
 
 /** Throws a `SubmissionError` if the bundle's module or policy does not load. None of its code is run. */
-export async function checkBuilds({ manifest, files }: Bundle): Promise<void> {
+export async function checkBuilds(bundle: Bundle): Promise<void> {
+  const { manifest, files } = bundle;
   if ("entry" in manifest) await compileModule(files, manifest.entry);
-  if ("policy" in manifest) readPolicy(files, manifest.policy);
+  if ("policy" in manifest) await readPolicy(bundle, manifest.policy);
 }
 
 /** Throws an `InputError` if this machine lacks what the bundle needs, such as bubblewrap. */

@@ -34,6 +34,11 @@ test("a policy that needs more than its CPU time fails", async () => {
 
 test.each([
   ["is cut short", () => bundleWith(shipped.subarray(0, 2000)), /policy/],
+  [
+    "has an unknown network",
+    () => bundleWith(encodePolicy({ ...decodePolicy(shipped, "p"), network: "deep" })),
+    /unknown network "deep"; use one of: per-host, flat/,
+  ],
   ["lacks its wrapper", () => bundleWith(shipped, []), /needs .* alert-detail/],
 ])("a policy that %s is invalid", async (_, make, message) => {
   expect(await run(make())).toMatchObject({

@@ -1,12 +1,15 @@
+import { findSide, loadArena } from "@redoubt/arenas";
 import {
   decodePolicy,
   encoderFor,
+  findEncoding,
   NotANumberError,
   openPolicy,
   type Policy,
 } from "@redoubt/policy";
 import { type Batch, type EnvironmentSpec, inField } from "@redoubt/sim-core";
-import { bundlePath, type Files } from "../bundle/files.ts";
+import type { Bundle } from "../bundle/bundle.ts";
+import { bundlePath } from "../bundle/files.ts";
 import { MANIFEST } from "../bundle/manifest.ts";
 import { invalidUnless } from "../failure.ts";
 import type { Limits } from "../limits.ts";
@@ -15,21 +18,42 @@ import { type ScoredTeam, TeamFailure } from "./scored-team.ts";
 /** A policy's CPU time is reckoned from its work, so it is the same on every machine. */
 const MULTIPLICATIONS_PER_SECOND = 1e10;
 
-export function readPolicy(files: Files, name: string): Policy {
-  return invalidUnless(() => decodePolicy(files.get(bundlePath(name)) as Uint8Array, name));
+/** A policy, with the names by which any thread can find its encoder. Plain data. */
+export interface PolicyProgram {
+  policy: Policy;
+  arena: string;
+  side?: string;
 }
 
-export function checkPolicyFits(policy: Policy, spec: EnvironmentSpec): void {
-  invalidUnless(() => inField(MANIFEST, "policy", () => encoderFor(policy, spec)));
+const sideOf = async ({ arena, side }: PolicyProgram) => findSide(await loadArena(arena), side);
+
+export async function readPolicy(
+  { manifest, files }: Bundle,
+  name: string,
+): Promise<PolicyProgram> {
+  const policy = invalidUnless(() => decodePolicy(files.get(bundlePath(name)) as Uint8Array, name));
+  const program = { policy, arena: manifest.arena, side: manifest.side };
+  const side = await sideOf(program);
+  invalidUnless(() => inField(name, "__metadata__", () => findEncoding(side, policy.network)));
+  return program;
+}
+
+export async function checkPolicyFits(
+  program: PolicyProgram,
+  spec: EnvironmentSpec,
+): Promise<void> {
+  const side = await sideOf(program);
+  invalidUnless(() => inField(MANIFEST, "policy", () => encoderFor(program.policy, side, spec)));
 }
 
 /** A policy is data, and only our own code runs it, so it needs no process of its own. */
 export async function scoredPolicy(
   batch: Batch,
-  policy: Policy,
+  program: PolicyProgram,
   { cpuSeconds }: Limits,
 ): Promise<ScoredTeam> {
-  const { team, predictor } = await openPolicy(policy, batch);
+  const { policy } = program;
+  const { team, predictor } = await openPolicy(policy, await sideOf(program), batch);
   const work = "states" in policy ? policy.shape[0] + policy.shape[1] : policy.parameters.length;
   const maxRows = (cpuSeconds * MULTIPLICATIONS_PER_SECOND) / work;
   return {

@@ -35,7 +35,7 @@ export async function openSession(
   await using cleanUp = new AsyncDisposableStack();
   const { program, locate, dispose } = await prepareProgram(bundle, limits, options);
   cleanUp.defer(dispose);
-  if ("policy" in program) checkPolicyFits(program.policy, spec);
+  if ("policy" in program) await checkPolicyFits(program, spec);
   const players = cleanUp.adopt(start(program), (started) => started.close());
   const kept = cleanUp.move();
   return {

@@ -1,6 +1,7 @@
 import type { ScenarioDocument, ScenarioReference } from "../input/scenario-file.ts";
 import type { Seed } from "../random/seeds.ts";
 import type { Batch, Wrapper } from "./batch.ts";
+import type { Encoding } from "./encoder.ts";
 import type { Metric } from "./metrics.ts";
 
 /** A family of games under one set of rules, and all that is known about playing them. */
@@ -32,6 +33,8 @@ export interface Side {
   readonly metrics: readonly Metric[];
   /** What messages call one of its scripts, such as "red strategy". */
   readonly scriptKind?: string;
+  /** How its policies see and act. The first that suits a scenario is the default, and else `flat`. */
+  readonly encodings?: readonly Encoding[];
   /** What `redoubt init` writes. */
   readonly starters?: Record<"typescript" | "python", Starter>;
 }

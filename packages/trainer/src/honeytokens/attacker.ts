@@ -1,6 +1,6 @@
 // A worker thread of the honeytoken report.
 
-import { createEncoder, openPolicy } from "@redoubt/policy";
+import { findEncoding, openPolicy } from "@redoubt/policy";
 import { playChunk } from "@redoubt/sim-core";
 import { deepQ } from "../q/deep.ts";
 import type { QAlgorithm } from "../q/session.ts";
@@ -32,7 +32,10 @@ export default async function observeAttacker(task: AttackerTask): Promise<Obser
   );
 
   const algorithm: QAlgorithm = recipe.algorithm === "dqn" ? deepQ : tabularQ;
-  let learner = algorithm.firstLearner(plan, createEncoder(recipe.network, batch.spec));
+  let learner = algorithm.firstLearner(
+    plan,
+    findEncoding(games[0].side, recipe.network).createEncoder(batch.spec),
+  );
   const session = await algorithm.open(plan, games, { backend: "wasm", workers: 1 });
   while (!learning.isFull) {
     const result = await session.update(learner);
@@ -41,7 +44,11 @@ export default async function observeAttacker(task: AttackerTask): Promise<Obser
   }
   await session.close();
 
-  const { team, predictor } = await openPolicy({ ...learner.policy, exploration }, batch);
+  const { team, predictor } = await openPolicy(
+    { ...learner.policy, exploration },
+    games[0].side,
+    batch,
+  );
   for (let first = 0; !trained.isFull; first += CHUNK_EPISODES)
     trained.add(await playChunk(batch, team, { seed: recipe.seed, first, count: CHUNK_EPISODES }));
   predictor.dispose();

@@ -67,7 +67,7 @@ export async function studyHoneytokens(
     names.filter((_, index) => bits & (1 << index)),
   ).sort((a, b) => a.length - b.length || (a.join() < b.join() ? -1 : 1));
 
-  const { recipe } = makePlan(undefined, {
+  const { recipe } = await makePlan(undefined, {
     algorithm,
     scenario: [scenario],
     red: [opponentOf(whole.match)],

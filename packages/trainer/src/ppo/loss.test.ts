@@ -1,11 +1,11 @@
-import { Decisions, MASKED } from "@redoubt/policy";
+import { DecisionRows, MASKED } from "@redoubt/sim-core";
 import * as fc from "fast-check";
 import { ppoLoss } from "./loss.ts";
 
 const weights = { clip: 0.2, entropyBonus: 0.1, valueWeight: 0.5 };
 
 function decisionsOf(choices, ...actionLists) {
-  const decisions = new Decisions(1, choices);
+  const decisions = new DecisionRows(1, choices);
   for (const actions of actionLists) {
     const row = decisions.add(actions.length / choices);
     decisions.actions.set(actions, row * choices);

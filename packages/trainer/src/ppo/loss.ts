@@ -1,4 +1,5 @@
-import { type Decisions, Softmax } from "@redoubt/policy";
+import { Softmax } from "@redoubt/policy";
+import type { DecisionRows } from "@redoubt/sim-core";
 import type { Settings } from "../settings.ts";
 
 /** What one decision is trained towards. */
@@ -25,10 +26,10 @@ const answer = new Softmax();
 
 /**
  * The loss of Schulman et al. (2017), equation 9, and its derivative by each output of the network.
- * TensorFlow takes it from there. Decisions differ in length, which its WASM backend cannot express.
+ * TensorFlow takes it from there. DecisionRows differ in length, which its WASM backend cannot express.
  */
 export function ppoLoss(
-  decisions: Decisions,
+  decisions: DecisionRows,
   targets: readonly Target[],
   outputs: Float32Array,
   { clip, entropyBonus, valueWeight }: LossWeights,

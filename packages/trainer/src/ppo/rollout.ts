@@ -1,6 +1,12 @@
-import { type Decisions, type Encoder, type Model, PolicyTeam, Softmax } from "@redoubt/policy";
+import { type Model, PolicyTeam, Softmax } from "@redoubt/policy";
 import { meanOf, stdevOf } from "@redoubt/runner";
-import { type Batch, type Chunk, playChunk } from "@redoubt/sim-core";
+import {
+  type Batch,
+  type Chunk,
+  type DecisionRows,
+  type Encoder,
+  playChunk,
+} from "@redoubt/sim-core";
 import type { Settings } from "../settings.ts";
 import { type Experience, estimateAdvantages } from "./advantages.ts";
 import type { Target } from "./loss.ts";
@@ -19,7 +25,7 @@ export interface Rollout {
 export async function playRollout(
   batch: Batch,
   chunk: Chunk,
-  { encoder, model, decisions }: { encoder: Encoder; model: Model; decisions: Decisions },
+  { encoder, model, decisions }: { encoder: Encoder; model: Model; decisions: DecisionRows },
   { discount, gaeLambda, reward, rewardScale }: Settings,
 ): Promise<Rollout> {
   const agents = batch.agents.length;

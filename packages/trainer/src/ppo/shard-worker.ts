@@ -15,7 +15,7 @@ let shard: Shard;
 export default async function start(backend: Backend): Promise<void> {
   const { plan, episodes } = Piscina.workerData as ShardSetup;
   const courses = (await openGames(plan)).map((game) => ({
-    metric: game.side.metrics[0].figure,
+    side: game.side,
     createBatch: (size: number) => game.createBatch(size, plan.recipe.wrappers),
   }));
   shard = createShard(await useBackend(backend), courses, episodes, plan.recipe);

@@ -1,20 +1,22 @@
-import {
-  Decisions,
-  type Encoder,
-  encoderFor,
-  Model,
-  type NeuralPolicy,
-  type TensorFlow,
-} from "@redoubt/policy";
+import { encoderFor, Model, type NeuralPolicy, type TensorFlow } from "@redoubt/policy";
 import { meanOf } from "@redoubt/runner";
-import { type Batch, type Chunk, Random, rowsOf, streamWords } from "@redoubt/sim-core";
+import {
+  type Batch,
+  type Chunk,
+  DecisionRows,
+  type Encoder,
+  Random,
+  rowsOf,
+  type Side,
+  streamWords,
+} from "@redoubt/sim-core";
 import type { Settings } from "../settings.ts";
 import { type LossParts, type LossWeights, ppoLoss, type Target } from "./loss.ts";
 import { playRollout } from "./rollout.ts";
 
 /** Something to train on, and the figure that scores it. */
 export interface Course {
-  metric: string;
+  side: Side;
   createBatch(size: number): Batch;
 }
 
@@ -45,8 +47,8 @@ export function createShard(
   settings: Settings,
 ): Shard {
   const tables: { batch: Batch; encoder: Encoder }[] = [];
-  let decisions: Decisions;
-  let pass: Decisions;
+  let decisions: DecisionRows;
+  let pass: DecisionRows;
   let targets: Target[];
   let order: Int32Array;
   let random: Random;
@@ -97,21 +99,21 @@ export function createShard(
 
   return {
     async collect({ policy, course, chunk }) {
-      const { metric, createBatch } = courses[course];
+      const { side, createBatch } = courses[course];
       if (tables[course] === undefined) {
         const batch = createBatch(episodes);
-        tables[course] = { batch, encoder: encoderFor(policy, batch.spec) };
+        tables[course] = { batch, encoder: encoderFor(policy, side, batch.spec) };
       }
       const { batch, encoder } = tables[course];
-      decisions ??= new Decisions(encoder.inputs, encoder.choices);
-      pass ??= new Decisions(encoder.inputs, encoder.choices);
+      decisions ??= new DecisionRows(encoder.inputs, encoder.choices);
+      pass ??= new DecisionRows(encoder.inputs, encoder.choices);
       const rollout = await withModel(policy, (model) =>
         playRollout(batch, chunk, { encoder, model, decisions }, settings),
       );
       ({ targets } = rollout);
       order = new Int32Array(targets.length).map((_, index) => index);
       random = new Random(streamWords(chunk.seed, chunk.first, "minibatches", 1));
-      const column = batch.spec.figures.indexOf(metric);
+      const column = batch.spec.figures.indexOf(side.metrics[0].figure);
       const score = meanOf(rowsOf(rollout.figures, chunk.count).map((row) => row[column]));
       return { steps: rollout.steps, score, explainedVariance: rollout.explainedVariance };
     },

@@ -1,7 +1,7 @@
 import { initialPerceptron, NotANumberError, useBackend } from "@redoubt/policy";
 import { allocateTeam, packFields, Random, streamWords } from "@redoubt/sim-core";
 import { Adam, initialAdam } from "../adam.ts";
-import { defaultSettings } from "../settings.ts";
+import { defaultSettings } from "../defaults.ts";
 import { createShard } from "./shard.ts";
 import { ppoUpdate } from "./update.ts";
 
@@ -47,14 +47,19 @@ function doors(size) {
 async function trainDoors(updates, changes = {}) {
   const tf = await useBackend("wasm");
   const settings = {
-    ...defaultSettings("ppo", "flat"),
+    ...(await defaultSettings({ algorithm: "ppo", network: "flat" })),
     episodesPerUpdate: 31,
     minibatches: 4,
     learningRate: 0.02,
     ...changes,
   };
   const shards = [0, 1].map(() =>
-    createShard(tf, [{ metric: "score", createBatch: doors }], 16, settings),
+    createShard(
+      tf,
+      [{ side: { metrics: [{ figure: "score" }] }, createBatch: doors }],
+      16,
+      settings,
+    ),
   );
   const perceptron = initialPerceptron([3, 8, 4], new Random(streamWords(0, 0, "", 1)));
   let learner = {

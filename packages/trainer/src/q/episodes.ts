@@ -1,7 +1,7 @@
 import type { Game } from "@redoubt/arenas";
-import { createEncoder, type Encoder, Greedy, PolicyTeam, type Predictor } from "@redoubt/policy";
+import { findEncoding, Greedy, PolicyTeam, type Predictor } from "@redoubt/policy";
 import { meanOf } from "@redoubt/runner";
-import { type Batch, playChunk, rowsOf } from "@redoubt/sim-core";
+import { type Batch, type Encoder, playChunk, rowsOf } from "@redoubt/sim-core";
 import type { Learner, UpdateReport } from "../algorithm.ts";
 import { type Settings, trainingSeed } from "../settings.ts";
 
@@ -46,7 +46,7 @@ export function openCourses(
     return {
       metric: game.side.metrics[0].figure,
       batch,
-      encoder: createEncoder(network, batch.spec),
+      encoder: findEncoding(game.side, network).createEncoder(batch.spec),
     };
   });
 }

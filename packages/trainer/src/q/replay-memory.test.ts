@@ -1,4 +1,4 @@
-import { MASKED } from "@redoubt/policy";
+import { MASKED } from "@redoubt/sim-core";
 import * as fc from "fast-check";
 import { noMemories, ReplayMemory } from "./replay-memory.ts";
 

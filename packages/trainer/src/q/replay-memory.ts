@@ -1,5 +1,4 @@
-import { MASKED } from "@redoubt/policy";
-import { InputError } from "@redoubt/sim-core";
+import { InputError, MASKED } from "@redoubt/sim-core";
 import type { Transition } from "./episodes.ts";
 
 /** The latest transitions, as plain data that a checkpoint can hold. */

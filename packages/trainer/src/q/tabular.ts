@@ -1,5 +1,5 @@
-import { emptyTable, MASKED, NotANumberError, TableModel, type TablePolicy } from "@redoubt/policy";
-import { InputError } from "@redoubt/sim-core";
+import { emptyTable, NotANumberError, TableModel, type TablePolicy } from "@redoubt/policy";
+import { InputError, MASKED } from "@redoubt/sim-core";
 import { MAX_PARAMETERS } from "../first-network.ts";
 import { FRESH, openCourses, playAndLearn, type QLearner, type Transition } from "./episodes.ts";
 import type { QAlgorithm } from "./session.ts";

@@ -1,7 +1,12 @@
-import { type Action, Kind, type Layout } from "@redoubt/arena-attack-graph";
-import { type EnvironmentSpec, InputError, type Values } from "@redoubt/sim-core";
-import { type Decisions, MASKED } from "../decisions.ts";
-import type { Encoder, Perception } from "./encoder.ts";
+import type { Encoder, SeatEncoder } from "@redoubt/sim-core";
+import {
+  type DecisionRows,
+  type EnvironmentSpec,
+  InputError,
+  MASKED,
+  type Values,
+} from "@redoubt/sim-core";
+import { type Action, Kind, type Layout } from "../attacker.ts";
 
 /**
  * One row, with a choice for each local vulnerability of a node and for each request: a target, a
@@ -19,11 +24,11 @@ export function perRequestEncoder({ agents }: EnvironmentSpec): Encoder {
     inputs,
     stateInputs: inputs,
     choices,
-    perceive: (_, observation, mask) => new Requests(layout, observation, mask, inputs, choices),
+    forSeat: (_, observation, mask) => new Requests(layout, observation, mask, inputs, choices),
   };
 }
 
-class Requests implements Perception {
+class Requests implements SeatEncoder {
   /** For each node: whether it is discovered, its known properties, and how often each option paid. Then the profiles. */
   private readonly features: Float32Array;
   private readonly offered: Int32Array;
@@ -56,13 +61,13 @@ class Requests implements Perception {
     this.owned = this.observation[owned.offset];
   }
 
-  describe(into: Decisions): void {
+  encode(into: DecisionRows): void {
     const row = into.add(1);
     into.features.set(this.features, row * into.inputs);
     into.actions.set(this.offered, row * into.choices);
   }
 
-  perform(request: number): Action {
+  decode(request: number): Action {
     this.last = request;
     return this.requests[request].action;
   }

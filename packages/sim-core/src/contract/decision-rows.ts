@@ -2,11 +2,11 @@
 export const MASKED = -1;
 
 /**
- * What a network is asked, for many decisions. A decision is one or more rows, such as one for each
- * host. A row has `inputs` features, and offers `choices` actions. The network answers each row
+ * What a model is asked, for many decisions. A decision is one or more rows, such as one for each
+ * host. A row has `inputs` features, and offers `choices` actions. The model answers each row
  * with a logit for each choice, and then its share of the state's value.
  */
-export class Decisions {
+export class DecisionRows {
   features = new Float32Array(0);
   /** The action that each choice of each row stands for, or `MASKED`. */
   actions = new Int32Array(0);
@@ -40,7 +40,7 @@ export class Decisions {
     return first;
   }
 
-  addCopy(source: Decisions, decision: number): void {
+  addCopy(source: DecisionRows, decision: number): void {
     const { inputs, choices } = this;
     const start = source.bounds[decision];
     const end = source.bounds[decision + 1];

@@ -1,5 +1,5 @@
+import { DecisionRows, MASKED } from "@redoubt/sim-core";
 import { createEnvironment } from "redoubt";
-import { Decisions, MASKED } from "../decisions.ts";
 import { perNodeEncoder } from "./per-node.ts";
 
 test.each([3, 16, 17, 50])(
@@ -14,12 +14,12 @@ test.each([3, 16, 17, 50])(
     });
     const { observations, masks } = env.reset();
     const encoder = perNodeEncoder(env.spec);
-    const perception = encoder.perceive(env.spec.agents[0], observations.attacker, masks.attacker);
+    const seatEncoder = encoder.forSeat(env.spec.agents[0], observations.attacker, masks.attacker);
     const offered = new Set();
     for (let tick = 0; tick < 6; tick++) {
-      const decisions = new Decisions(encoder.inputs, encoder.choices);
-      perception.observe(tick);
-      perception.describe(decisions);
+      const decisions = new DecisionRows(encoder.inputs, encoder.choices);
+      seatEncoder.observe(tick);
+      seatEncoder.encode(decisions);
       const actions = decisions.actions.slice(0, decisions.rows).filter((each) => each !== MASKED);
       expect(new Set(actions).size).toBe(Math.min(count, 16));
       expect(actions).toContain(count - 1);

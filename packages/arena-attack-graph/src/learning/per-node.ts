@@ -1,7 +1,15 @@
-import { Kind, type Layout } from "@redoubt/arena-attack-graph";
-import { type EnvironmentSpec, InputError, type Random, type Values } from "@redoubt/sim-core";
-import { type Decisions, MASKED } from "../decisions.ts";
-import { type Encoder, growing, type Perception } from "./encoder.ts";
+import {
+  type DecisionRows,
+  type Encoder,
+  type EnvironmentSpec,
+  growing,
+  InputError,
+  MASKED,
+  type Random,
+  type SeatEncoder,
+  type Values,
+} from "@redoubt/sim-core";
+import { Kind, type Layout } from "../attacker.ts";
 
 /**
  * A row for each owned node. Its choices are CyberBattleSim's abstract actions: a local
@@ -20,7 +28,7 @@ export function perNodeEncoder({ agents }: EnvironmentSpec): Encoder {
     inputs,
     stateInputs,
     choices,
-    perceive: (_, observation, mask) => new NodeRows(layout, observation, mask),
+    forSeat: (_, observation, mask) => new NodeRows(layout, observation, mask),
   };
 }
 
@@ -31,7 +39,7 @@ const OLDER_ROWS = 8;
 /** Capped, so that a larger network shows a policy nothing that it has not met. */
 const upToThree = (count: number) => Math.min(count, 3) / 3;
 
-class NodeRows implements Perception {
+class NodeRows implements SeatEncoder {
   private readonly locals: number;
   private readonly firstPort: number;
   private readonly choices: number;
@@ -100,7 +108,7 @@ class NodeRows implements Perception {
     }
   }
 
-  describe(into: Decisions): void {
+  encode(into: DecisionRows): void {
     const { observation, layout, locals, firstPort, choices, payments } = this;
     const { fields } = layout;
     const owned = observation[fields.owned.offset];
@@ -146,7 +154,7 @@ class NodeRows implements Perception {
   }
 
   /** A remote vulnerability gets a random target, and a port a random credential, for that port if there is one. */
-  perform(action: number, random: Random): number[] {
+  decode(action: number, random: Random): number[] {
     const { observation, locals, firstPort } = this;
     const { discovered, credentialNodes } = this.layout.fields;
     const source = Math.floor(action / this.choices);

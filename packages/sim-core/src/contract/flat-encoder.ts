@@ -1,12 +1,17 @@
-import { type ArraySpec, type EnvironmentSpec, InputError, lengthOf } from "@redoubt/sim-core";
-import { MASKED } from "../decisions.ts";
-import type { Encoder } from "./encoder.ts";
+import { lengthOf } from "../batch/buffers.ts";
+import { InputError } from "../input/errors.ts";
+import type { ArraySpec, EnvironmentSpec } from "./batch.ts";
+import { MASKED } from "./decision-rows.ts";
+import type { Encoder, Encoding } from "./encoder.ts";
+
+/** Every side has it, whether or not its arena says so. */
+export const flatEncoding: Encoding = { name: "flat", createEncoder: flatEncoder };
 
 /** Unamplified, a rare cell barely stirs the hidden units, and the policy hardly learns to act on it. */
 const RARE_GAIN = 16;
 
 /** One row: the whole observation, with a choice for each action. It remembers nothing. */
-export function flatEncoder({ agents }: EnvironmentSpec): Encoder {
+function flatEncoder({ agents }: EnvironmentSpec): Encoder {
   const inputs = lengthOf(agents[0].observation);
   const [choices] = agents[0].action.sizes;
   for (const { observation, action } of agents) {
@@ -14,7 +19,7 @@ export function flatEncoder({ agents }: EnvironmentSpec): Encoder {
       throw new InputError("the flat network needs an arena with discrete actions");
     if (lengthOf(observation) !== inputs || action.sizes[0] !== choices) {
       throw new InputError(
-        "the flat network needs agents of one size; add the wrapper aligned-padding or padding",
+        "the flat network needs agents of one size; add a wrapper that pads them",
       );
     }
   }
@@ -23,10 +28,10 @@ export function flatEncoder({ agents }: EnvironmentSpec): Encoder {
   return {
     inputs,
     choices,
-    perceive(agent, observation, mask) {
+    forSeat(agent, observation, mask) {
       const scales = scalesOf.get(agent) as Float32Array;
       return {
-        describe(into) {
+        encode(into) {
           const row = into.add(1);
           const { features, actions } = into;
           for (let cell = 0; cell < inputs; cell++) {

@@ -1,5 +1,5 @@
-import type { HostLayout, Layout } from "@redoubt/arena-enterprise";
 import type { Values } from "@redoubt/sim-core";
+import type { HostLayout, Layout } from "../observation/layout.ts";
 
 /** The tick of something that has not happened. */
 export const NEVER = -1e9;

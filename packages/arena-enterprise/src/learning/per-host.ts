@@ -1,7 +1,14 @@
-import type { Layout } from "@redoubt/arena-enterprise";
-import { type EnvironmentSpec, InputError, type Values } from "@redoubt/sim-core";
-import type { Decisions } from "../decisions.ts";
-import { type Encoder, fading, growing, type Perception } from "./encoder.ts";
+import type { DecisionRows } from "@redoubt/sim-core";
+import {
+  type Encoder,
+  type EnvironmentSpec,
+  fading,
+  growing,
+  InputError,
+  type SeatEncoder,
+  type Values,
+} from "@redoubt/sim-core";
+import type { Layout } from "../observation/layout.ts";
 import { DefenderMemory, NEVER } from "./host-memory.ts";
 
 const INPUTS = 32;
@@ -18,12 +25,12 @@ export function perHostEncoder({ agents, maxSteps }: EnvironmentSpec): Encoder {
   return {
     inputs: INPUTS,
     choices: CHOICES,
-    perceive: ({ layout }, observation, mask) =>
+    forSeat: ({ layout }, observation, mask) =>
       new HostRows(layout as Layout, observation, mask, maxSteps),
   };
 }
 
-class HostRows extends DefenderMemory implements Perception {
+class HostRows extends DefenderMemory implements SeatEncoder {
   /** For each zone, the share of all zones that policy cuts it off from. It follows the phase. */
   private readonly isolation: Float64Array;
   private readonly zoneOf: number[];
@@ -40,7 +47,7 @@ class HostRows extends DefenderMemory implements Perception {
     this.zoneOf = this.hosts.map((host) => layout.zones.indexOf(host.layout.zone));
   }
 
-  describe(into: Decisions): void {
+  encode(into: DecisionRows): void {
     const { hosts, tick, isolation, zoneOf } = this;
     this.readPolicy();
     let scannersGone = 0;

@@ -1,0 +1,26 @@
+import type { Encoding } from "@redoubt/sim-core";
+import { perNodeEncoder } from "./per-node.ts";
+import { perRequestEncoder } from "./per-request.ts";
+
+const SHARED = { discount: 0.015, rewardScale: 0.05, evaluationEpisodes: 20 };
+
+export const attackerEncodings: Encoding[] = [
+  {
+    name: "per-node",
+    createEncoder: perNodeEncoder,
+    suits: ({ data }) => data.variant !== "web",
+    defaultFor: ["dqn", "tabular-q"],
+    defaults: {
+      // The highest score there goes to an attacker that dawdles over every bonus.
+      all: { ...SHARED, keepBy: "stepsToGoal" },
+      ppo: { episodesPerUpdate: 16, discount: 0.5, rewardScale: 0.01 },
+      // A table cannot count its failures, so only chance leads it out of a rut.
+      "tabular-q": { scoredExploration: 0.01 },
+    },
+  },
+  {
+    name: "per-request",
+    createEncoder: perRequestEncoder,
+    defaults: { all: { ...SHARED, scenario: ["web"], hidden: [64] }, ppo: { discount: 0.5 } },
+  },
+];
