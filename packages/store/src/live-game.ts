@@ -74,7 +74,9 @@ export class LiveGame {
     points: LivePoints,
   ): void {
     const { db, game } = this;
-    const addResult = db.prepare("INSERT INTO live_results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    const addResult = db.prepare(
+      "INSERT INTO live_results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+    );
     const addPoints = db.prepare("INSERT INTO live_points VALUES (?, ?, ?, ?)");
     db.transaction(() => {
       db.prepare("INSERT INTO live_rounds VALUES (?, ?, ?)").run(game, round, instant);

@@ -245,5 +245,26 @@ export const MIGRATIONS: readonly string[] = [
       ),
     )
     .join("\n")}
+
+  -- For the operator only: why a service that was up had no owner.
+  ALTER TABLE live_results ADD COLUMN note TEXT;
+
+  -- What the organiser did during a live game, in order. Stored rounds never change.
+  CREATE TABLE live_actions (
+    id INTEGER PRIMARY KEY,
+    game TEXT NOT NULL REFERENCES live_games,
+    time INTEGER NOT NULL,
+    action TEXT NOT NULL -- JSON
+  ) STRICT;
+
+  -- Requests that the daemon read a game's files again.
+  CREATE TABLE live_reloads (
+    id INTEGER PRIMARY KEY,
+    game TEXT NOT NULL REFERENCES live_games,
+    answer TEXT -- JSON; null until the daemon has tried
+  ) STRICT;
+
+  -- One row: the game of the daemon that took the lock last.
+  CREATE TABLE live_daemon (id INTEGER PRIMARY KEY CHECK (id = 1), game TEXT NOT NULL) STRICT;
   `,
 ];
