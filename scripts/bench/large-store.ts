@@ -6,21 +6,26 @@ import { Random, readScenario, streamWords } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
 import { folder } from "./measuring.ts";
 
-/** Makes a competition of 1,000 entries with 1,000 episodes each, once, and returns its flags. */
-export async function largeStore(): Promise<string> {
-  const cup = { scenarios: ["cage4"], red: ["finite-state"], episodes: 1000, seed: 0 };
+/** Makes a competition once, and returns its flags. Its entries' means lie within `spread` of each other. */
+export async function largeStore(entries = 1000, episodes = 1000, spread = 60): Promise<string> {
+  const cup = { scenarios: ["cage4"], red: ["finite-state"], episodes, seed: 0 };
   writeFileSync(join(folder, "cup.json"), JSON.stringify(cup));
-  const path = join(folder, "large.db");
-  if (!existsSync(path)) await fillStore(path, 1000, cup.episodes);
-  return "--db large.db --competition cup.json";
+  const name = `large-${entries}.db`;
+  if (!existsSync(join(folder, name)))
+    await fillStore(join(folder, name), entries, episodes, spread);
+  return `--db ${name} --competition cup.json`;
 }
 
-/** Fills a database with entries whose scores are made up, and as close together as real ones. */
-async function fillStore(path: string, entries: number, episodes: number): Promise<void> {
+/** Fills a database with entries whose scores are made up. With no spread, all are the same. */
+async function fillStore(
+  path: string,
+  entries: number,
+  episodes: number,
+  spread: number,
+): Promise<void> {
   const game = await Game.open(readScenario("cage4"));
   const { spec } = game.createBatch(1);
   const suite = await suiteOf([runOf(game.match, 0, episodes)]);
-  const random = new Random(streamWords(0, 0, "benchmark", 1));
   using store = new Store(path);
   store.trials.saveScenario(game.match.scenario);
   for (let entry = 0; entry < entries; entry++) {
@@ -30,7 +35,8 @@ async function fillStore(path: string, entries: number, episodes: number): Promi
       command: ["true"],
     });
     const bundle = bundleOf(new Map([["submission.json", Buffer.from(manifest)]]), "benchmark");
-    const level = 100 + 60 * random.next();
+    const random = new Random(streamWords(0, spread && entry, "benchmark", 1));
+    const level = 100 + spread * random.next();
     const figures = Float64Array.from(
       { length: episodes * spec.figures.length },
       () => -Math.round(level + 140 * (random.next() - 0.5)),

@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { ATTACK_GRAPH } from "./attack-graph.ts";
+import { crowdedCompetition } from "./competition.ts";
 import { COVERAGE } from "./coverage.ts";
 import { ENTERPRISE } from "./enterprise.ts";
 import { largeStore } from "./large-store.ts";
@@ -15,6 +16,9 @@ const BENCHMARKS: Benchmarks = {
   ...COVERAGE,
   "leaderboard, 1,000 entries of 1,000 episodes": async () =>
     timed(`leaderboard ${await largeStore()}`, 5)(),
+  "leaderboard, 5,000 tied entries": async () =>
+    timed(`leaderboard ${await largeStore(5000, 100, 0)}`, 3)(),
+  "competition, 100 teams and a slow entry": crowdedCompetition,
   "server, leaderboard": () => leaderboardApi(false),
   "server, leaderboard while scoring": () => leaderboardApi(true),
   "workers, two against one": workerScaling,

@@ -15,14 +15,14 @@ export default ({ layout }) => ({ act() {
   return layout.sleep;
 } });`;
 
-function printed(stream: Readable, pattern: RegExp): Promise<string> {
+export function printed(stream: Readable, pattern: RegExp): Promise<string> {
   return new Promise((resolve, reject) => {
     stream.on("data", (bytes) => pattern.test(`${bytes}`) && resolve(`${bytes}`));
     stream.on("end", () => reject(new Error(`a process ended before it printed ${pattern}`)));
   });
 }
 
-async function stop(child: ChildProcess): Promise<void> {
+export async function stop(child: ChildProcess): Promise<void> {
   if (child.kill()) await once(child, "exit");
 }
 
@@ -44,7 +44,7 @@ export async function leaderboardApi(isScoring: boolean): Promise<string> {
     if (isScoring) {
       const code = "export default ({ layout }) => ({ act: () => layout.sleep });";
       const bundles = Array.from({ length: 40 }, (_, index) => writeBundle(`late-${index}`, code));
-      await command(`submit --db large.db ${bundles.join(" ")}`);
+      await command(`submit ${flags} ${bundles.join(" ")}`);
     }
     const { requests, latency, errors, non2xx } = await autocannon({
       url: board,

@@ -4,10 +4,10 @@ import { installedPath } from "@redoubt/sim-core";
 import { folderWith } from "@redoubt/sim-core/testing/folders";
 
 /** A new working folder, and the built command to run in it. Arguments are split at spaces; paths go in `more`. */
-export function workspace(files = {}, env = {}) {
+export function workspace(files = {}, env = {}, cli = installedPath("dist/cli.js")) {
   const folder = folderWith(files);
   const start = (line, ...more) => {
-    const args = [installedPath("dist/cli.js"), ...line.split(" "), ...more];
+    const args = [cli, ...line.split(" "), ...more];
     const child = spawn(process.execPath, args, {
       cwd: folder,
       env: { ...process.env, FORCE_COLOR: "0", ...env },
