@@ -10,7 +10,7 @@ export const bundling: BuildOptions = {
   // These find files of their own beside them. The rest load several times faster when bundled.
   external: [
     ...["better-sqlite3", "esbuild", "piscina", "pidusage", "write-file-atomic"],
-    ...["fastify", "@fastify/static", "bullmq", "ioredis", "binaryen"],
+    ...["fastify", "@fastify/static", "ioredis", "binaryen"],
     ...["ssh2", "nodemailer", "imapflow", "basic-ftp", "re2js"],
   ],
   // For the CommonJS packages among them.

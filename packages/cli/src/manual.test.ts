@@ -69,7 +69,10 @@ async function runPage(name) {
   for (const running of lasting) await kill(running, "SIGINT");
 }
 
-const NEEDS = { python: ["python", "bubblewrap"], server: ["redis-server"] };
+const NEEDS = {
+  python: ["python", "bubblewrap"],
+  workers: ["redis-server"],
+};
 
 for (const name of PAGES.filter((name) => commandsOf(name).length > 0)) {
   describeWith(...(NEEDS[name] ?? []))(name, () => {

@@ -43,7 +43,7 @@ test.each(ORDER.filter((name) => name !== "python-client"))(
 test.each([
   ["better-sqlite3", ["store"]],
   ["yargs", ["cli"]],
-  ["bullmq", ["runner"]],
+  ["ioredis", ["runner"]],
   ["ajv", ["sim-core"]],
 ])("%s is imported only by %s", (library, owners) => {
   const importers = imports.filter(({ name }) => name === library).map(({ from }) => from);

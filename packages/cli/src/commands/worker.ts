@@ -14,10 +14,10 @@ export default command(
       python: confinedOptions.python,
     }),
   async ({ redis, workers, python }) => {
-    const started = await startWorker(redis, { workers, python, notify });
-    await once(stopSignal(), "abort");
+    const stopped = once(stopSignal(), "abort");
+    await using _ = await startWorker(redis, { workers, python, notify });
+    await stopped;
     notify("Finishing the chunks under way.");
-    await started.close();
     return Exit.Done;
   },
 );

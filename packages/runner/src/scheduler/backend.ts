@@ -9,7 +9,7 @@ export interface Backend extends AsyncDisposable {
   /** How many chunks it can play at once. It may change, and is never 0. */
   readonly lanes: number;
   /** The bundle is in the run's lineup. Throws a `SubmissionError` if it does not build. */
-  open(bundle: Bundle, run: Run): Promise<Session>;
+  open(bundle: Bundle, run: Run, owner?: string): Promise<Session>;
 }
 
 const MAX_WORKERS = 256;

@@ -109,7 +109,7 @@ export class Job {
 
   private async open(): Promise<Session> {
     const bundle = this.request.load();
-    return this.backend.open(bundle, await enter(bundle, this.request.run));
+    return this.backend.open(bundle, await enter(bundle, this.request.run), this.request.owner);
   }
 
   private count(index: number, result: ChunkResult, { spec, isTrusted }: Session): void {

@@ -2,12 +2,12 @@ import { addAbortListener } from "node:events";
 import { Game } from "@redoubt/arenas";
 import type { Backend } from "./backend.ts";
 import { Job, type JobRequest, type Outcome } from "./job.ts";
+import { roomIn, SLOW_SECONDS } from "./lanes.ts";
 
 const PACE = {
   /** A run keeps its lane for this long, since starting its agents again takes time. */
   turnSeconds: 10,
-  /** A chunk cannot be paused. Once it has taken this long, others may use a spare lane beside it. */
-  slowSeconds: 3,
+  slowSeconds: SLOW_SECONDS,
 };
 
 /** Takes chunks from all waiting runs and feeds them to a back end, fairly between their owners. */
@@ -69,18 +69,14 @@ export class Scheduler {
 
   /** The job whose next chunk is to start now, if a lane is free for one. */
   private choose(): Job | undefined {
-    const { lanes } = this.backend;
-    const slowSince = performance.now() - 1000 * this.pace.slowSeconds;
     const busy = [...this.playing].flatMap(({ request: { owner }, underWay }) =>
-      [...underWay.values()].map((since) => ({ owner, isSlow: since < slowSince })),
+      [...underWay.values()].map((since) => ({ owner, since })),
     );
-    const quick = busy.filter(({ isSlow }) => !isSlow);
-    if (quick.length >= lanes || busy.length >= 2 * lanes) return undefined;
+    const hasRoomFor = roomIn(this.backend.lanes, busy, this.pace.slowSeconds);
+    if (hasRoomFor === undefined) return undefined;
 
     const held = Map.groupBy(busy, ({ owner }) => owner);
-    const mayStart = (job: Job) =>
-      job.hasChunkToSend &&
-      (busy.length < lanes || !held.get(job.request.owner)?.some(({ isSlow }) => isSlow));
+    const mayStart = (job: Job) => job.hasChunkToSend && hasRoomFor(job.request.owner);
     for (const job of this.playing)
       if (job.underWay.size === 0 && job.used.turn < this.pace.turnSeconds && mayStart(job))
         return job;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Game, hashOfMatch } from "@redoubt/arenas";
 import { installedPath } from "@redoubt/sim-core";
 import type { Piscina } from "piscina";
@@ -48,11 +49,22 @@ const ONE_THREAD = {
   filename: installedPath("dist/chunk-worker.js"),
   minThreads: 1,
   maxThreads: 1,
+  // A chunk, and the call that abandons it.
+  concurrentTasksPerWorker: 2,
   // An idle thread must still hear from its sandbox.
   atomics: "disabled",
   // The simulator makes little garbage, and V8 would keep 48 MB of room for it in each thread.
   resourceLimits: { maxYoungGenerationSizeMb: 6 },
 } as const;
+
+const ABANDON_MILLISECONDS = 1000;
+
+/** A thread must end its own sandboxes, or they stay as zombies. One that is computing cannot answer. */
+async function abandon(thread: Piscina): Promise<void> {
+  const ended = thread.run(null, { name: "end" }).catch(() => {});
+  await Promise.race([ended, sleep(ABANDON_MILLISECONDS, undefined, { ref: false })]);
+  await thread.destroy();
+}
 
 /** Takes as many threads as there are chunks under way at once. */
 function playersOf(
@@ -73,12 +85,14 @@ function playersOf(
         result = (await thread.run(chunk)) as RawResult;
         return result;
       } finally {
-        if (busy.delete(thread) && result && "figures" in result) idle.push(thread);
-        else await thread.destroy();
+        if (busy.delete(thread)) {
+          if (result && "figures" in result) idle.push(thread);
+          else await thread.destroy();
+        }
       }
     },
     async close() {
-      const abandoned = [...busy].map((thread) => thread.destroy());
+      const abandoned = [...busy].map(abandon);
       busy.clear();
       await Promise.all([...abandoned, ...idle.splice(0).map(giveBack)]);
     },
