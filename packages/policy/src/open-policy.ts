@@ -12,6 +12,7 @@ export async function openPolicy(
   policy: Policy,
   side: Side,
   batch: Batch,
+  beforePredicting?: (rows: number, inputs: number) => void,
 ): Promise<{ team: PolicyTeam; predictor: Predictor }> {
   const encoder = encoderFor(policy, side, batch.spec);
   const predictor =
@@ -19,5 +20,9 @@ export async function openPolicy(
       ? new TableModel(policy, encoder.inputs)
       : new Model(await useBackend("wasm"), policy);
   const answer = policy.exploration === undefined ? new Softmax() : new Greedy(policy.exploration);
-  return { team: new PolicyTeam(batch, encoder, predictor, answer), predictor };
+  const predict = (features: Float32Array) => {
+    beforePredicting?.(features.length / encoder.inputs, encoder.inputs);
+    return predictor.predict(features);
+  };
+  return { team: new PolicyTeam(batch, encoder, { predict }, answer), predictor };
 }

@@ -29,6 +29,17 @@ test("a network worked by hand", async () => {
   expect([...outputs]).toEqual([-5]);
 });
 
+test("rows that take several passes get the bits that each gets alone", async () => {
+  const wide = { sizes: [5, 2048, 3], parameters: noise(parameterCount([5, 2048, 3])) };
+  const many = noise(4101 * 5);
+  await withModel("wasm", wide, (model) => {
+    const alone = Array.from({ length: 4101 }, (_, row) => [
+      ...model.predict(many.subarray(5 * row, 5 * row + 5)),
+    ]);
+    expect([...model.predict(many)]).toEqual(alone.flat());
+  });
+});
+
 test("the gradient matches finite differences", async () => {
   const gradient = await withModel("wasm", perceptron, (model) =>
     model.gradient(features, halfSquares),

@@ -44,6 +44,9 @@ export function initialPerceptron(sizes: number[], random: Random): Perceptron {
 /** A loss, and its derivative by each of the outputs that it was computed from. */
 export type Objective = (outputs: Float32Array) => { loss: number; gradient: Float32Array };
 
+/** What the layers of one pass hold. WASM has 2 GB in all, and never gives any back. */
+export const PASS_BYTES = 16 * 2 ** 20;
+
 /** A perceptron on the current backend: the one definition that training and scoring both run. */
 export class Model {
   private readonly tensors: Tensor[];
@@ -55,8 +58,24 @@ export class Model {
     this.tensors = partsOf(perceptron).map(({ shape, values }) => tf.tensor(values, shape));
   }
 
-  /** A row of outputs for each row of features. No row depends on another. */
+  /** A row of outputs for each row of features. No row depends on another, so they can go in passes. */
   predict(features: Float32Array): Float32Array {
+    const { sizes } = this.perceptron;
+    const [inputs, width] = [sizes[0], sizes[sizes.length - 1]];
+    const rows = features.length / inputs;
+    const rowBytes = sizes.reduce((sum, size) => sum + size) * Float32Array.BYTES_PER_ELEMENT;
+    const passRows = Math.ceil(PASS_BYTES / rowBytes);
+    if (rows <= passRows) return this.pass(features);
+    const outputs = new Float32Array(rows * width);
+    for (let row = 0; row < rows; row += passRows)
+      outputs.set(
+        this.pass(features.subarray(row * inputs, (row + passRows) * inputs)),
+        row * width,
+      );
+    return outputs;
+  }
+
+  private pass(features: Float32Array): Float32Array {
     // Read outside `tidy`, which would search every number of its result for tensors.
     const outputs = this.tf.tidy(() => this.forward(features, layer));
     const values = outputs.dataSync<"float32">();

@@ -27,8 +27,6 @@ interface Player {
 
 /** Plays every seat with one network, asked once a tick for all the agents that are idle. */
 export class PolicyTeam implements Team {
-  /** How many rows the network has been asked in this chunk. */
-  rowsAsked = 0;
   private readonly decisions: DecisionRows;
   private readonly deciding: Player[] = [];
   private players: Player[] = [];
@@ -36,7 +34,7 @@ export class PolicyTeam implements Team {
   constructor(
     private readonly batch: Pick<Batch, "spec" | "size" | "agents" | "live">,
     private readonly encoder: Encoder,
-    private readonly model: Predictor,
+    private readonly model: Pick<Predictor, "predict">,
     private readonly answer: Answer,
     private readonly recorder?: Recorder,
   ) {
@@ -45,7 +43,6 @@ export class PolicyTeam implements Team {
 
   begin(count: number, words: Int32Array[]): undefined {
     const { spec, size, agents } = this.batch;
-    this.rowsAsked = 0;
     this.players = agents.flatMap((buffers, agent) => {
       const observations = rowsOf(buffers.observations, size);
       const masks = rowsOf(buffers.masks, size);
@@ -68,7 +65,6 @@ export class PolicyTeam implements Team {
     if (deciding.length === 0) return;
 
     const outputs = this.model.predict(decisions.featuresFrom(first));
-    this.rowsAsked += decisions.rows - firstRow;
     for (let index = 0; index < deciding.length; index++) {
       const player = deciding[index];
       const { slot, agent } = player;

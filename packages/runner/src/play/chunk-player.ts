@@ -25,12 +25,12 @@ export class ChunkPlayer {
 
   async play(chunk: Chunk): Promise<RawResult> {
     const { program, limits } = this;
-    this.team ??=
-      "policy" in program
-        ? await scoredPolicy(this.batch, program, limits)
-        : new RemoteTeam(this.batch, program, limits);
-    const { team } = this;
+    let { team } = this;
     try {
+      team ??= this.team =
+        "policy" in program
+          ? await scoredPolicy(this.batch, program, limits)
+          : new RemoteTeam(this.batch, program, limits);
       const figures = await playChunk(this.batch, team, chunk);
       if (!team.isReusable) await this.close();
       return { figures, log: team.takeLog() };
@@ -41,7 +41,7 @@ export class ChunkPlayer {
         failure: error.failure,
         report: error.report,
         tick: error.tick,
-        log: team.takeLog(),
+        log: team?.takeLog() ?? "",
       };
     }
   }

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { decodePolicy, encodePolicy } from "@redoubt/policy";
+import { decodePolicy, encodePolicy, parameterCount } from "@redoubt/policy";
 import { installedPath } from "@redoubt/sim-core";
 import { folderWith } from "@redoubt/sim-core/testing/folders";
 import { locateBundle } from "../index.ts";
@@ -30,6 +30,31 @@ test("a policy whose numbers overflow fails, and has no score", async () => {
 test("a policy that needs more than its CPU time fails", async () => {
   const options = { scenario: "cage4", episodes: 100, limits: { cpuSeconds: 0.1 } };
   expect(await run(bundleWith(shipped), options)).toMatchObject({ status: "timeout" });
+});
+
+describe("a wide network", () => {
+  const withHidden = (...hidden) => {
+    const { sizes: given, ...policy } = decodePolicy(shipped, "policy");
+    const sizes = [given[0], ...hidden, given.at(-1)];
+    const parameters = new Float32Array(parameterCount(sizes));
+    return bundleWith(encodePolicy({ ...policy, sizes, parameters }));
+  };
+  const hosts = { servers: { min: 100, max: 100 }, users: { min: 1000, max: 1000 } };
+  const scenario = { extends: "cage4", phaseTicks: [1, 1, 1], hosts };
+
+  test.each([
+    [[2048], {}, "timeout", /over 5 s of CPU time for one tick .*tick 0/],
+    [[2048], { memoryMb: 128 }, "memory", /over 128 MB .*tick 0/],
+    [[2048, 2048, 2048, 2048], { memoryMb: 128 }, "memory", /over 128 MB .*before tick 0/],
+  ])(
+    "of %j on 1,100 hosts a zone is stopped before the work, under %j",
+    async (hidden, limits, status, cause) => {
+      expect(await run(withHidden(...hidden), { scenario, episodes: 100, limits })).toMatchObject({
+        status,
+        message: expect.stringMatching(cause),
+      });
+    },
+  );
 });
 
 test.each([

@@ -13,10 +13,8 @@ import { bundlePath } from "../bundle/files.ts";
 import { MANIFEST } from "../bundle/manifest.ts";
 import { invalidUnless } from "../failure.ts";
 import type { Limits } from "../limits.ts";
+import { PolicyBudget } from "./policy-budget.ts";
 import { type ScoredTeam, TeamFailure } from "./scored-team.ts";
-
-/** A policy's CPU time is reckoned from its work, so it is the same on every machine. */
-const MULTIPLICATIONS_PER_SECOND = 1e10;
 
 /** A policy, with the names by which any thread can find its encoder. Plain data. */
 export interface PolicyProgram {
@@ -50,25 +48,31 @@ export async function checkPolicyFits(
 export async function scoredPolicy(
   batch: Batch,
   program: PolicyProgram,
-  { cpuSeconds }: Limits,
+  limits: Limits,
 ): Promise<ScoredTeam> {
   const { policy } = program;
-  const { team, predictor } = await openPolicy(policy, await sideOf(program), batch);
-  const work = "states" in policy ? policy.shape[0] + policy.shape[1] : policy.parameters.length;
-  const maxRows = (cpuSeconds * MULTIPLICATIONS_PER_SECOND) / work;
+  const budget = new PolicyBudget(policy, limits);
+  let now: number | null = null;
+  const spend = (rows: number, inputs: number) => {
+    const failure = budget.spend(rows, inputs);
+    if (failure) throw new TeamFailure(failure, {}, now);
+  };
+  // Its weights alone may be too much to load.
+  spend(0, 0);
+  const { team, predictor } = await openPolicy(policy, await sideOf(program), batch, spend);
   return {
     isReusable: true,
-    begin: (count, words) => team.begin(count, words),
+    begin(count, words) {
+      budget.beginChunk();
+      return team.begin(count, words);
+    },
     act(tick): undefined {
+      now = tick;
       try {
         team.act(tick);
       } catch (error) {
         if (!(error instanceof NotANumberError)) throw error;
         throw new TeamFailure({ status: "error", message: error.message }, {}, tick);
-      }
-      if (team.rowsAsked > maxRows) {
-        const message = `its network needs over ${cpuSeconds} s of CPU time for one chunk of episodes`;
-        throw new TeamFailure({ status: "timeout", message }, {}, tick);
       }
     },
     takeLog: () => "",
