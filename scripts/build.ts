@@ -31,6 +31,7 @@ const builds = await Promise.all([
     entryPoints: {
       cli: "packages/cli/src/launcher.ts",
       index: "packages/library/src/index.ts",
+      "policy-check": "packages/runner/src/build/policy-check.ts",
       "chunk-worker": "packages/runner/src/play/chunk-worker.ts",
       "shard-worker": "packages/trainer/src/ppo/shard-worker.ts",
       "attacker-worker": "packages/trainer/src/honeytokens/attacker.ts",
@@ -38,6 +39,8 @@ const builds = await Promise.all([
       scorer: "packages/server/src/scoring/scorer-process.ts",
     },
   }),
+  // One small file, which starts sooner than the shared chunks would.
+  build({ ...bundling, entryPoints: { builder: "packages/runner/src/build/builder-process.ts" } }),
   // One file, which is joined into the agents that import it.
   build({
     ...bundling,

@@ -1,3 +1,4 @@
+export { expectBuild } from "./build/builder.ts";
 export * from "./bundle/bundle.ts";
 export { MAX_BUNDLE_BYTES } from "./bundle/files.ts";
 export { MANIFEST } from "./bundle/manifest.ts";

@@ -6,7 +6,7 @@ export interface Limits {
   cpuSeconds: number;
   /** For one tick of a chunk. It ends an endless loop early. */
   tickSeconds: number;
-  /** For each process to load and create its agents, once a chunk. */
+  /** For each process to load and create its agents, once a chunk; and for building the bundle. */
   startupSeconds: number;
   /** For each process, array buffers included. */
   memoryMb: number;
@@ -48,6 +48,12 @@ export function limitsOf(given: Partial<Limits> = {}): Limits {
     );
   }
   return limits;
+}
+
+/** Whatever goes over these goes over all of those. */
+export function loosestOf(all: readonly Limits[]): Limits {
+  const most = (name: keyof Limits) => Math.max(...all.map((limits) => limits[name]));
+  return limitsOf(Object.fromEntries(LIMIT_NAMES.map((name) => [name, most(name)])));
 }
 
 /** A process that waits uses no CPU, so the clock ends it at this multiple of each time limit. */

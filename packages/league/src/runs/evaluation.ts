@@ -5,6 +5,7 @@ import {
   checkFit,
   checkMachine,
   evaluate,
+  expectBuild,
   type Failure,
   failureOf,
   type Interval,
@@ -73,6 +74,7 @@ export async function readCandidates(
     let verdict: { bundle: Bundle } | { refusal: Failure };
     try {
       bundle = await readBundle(path, options.leaveOut);
+      expectBuild(bundle);
       run = await chooseRun(choice, bundle);
       checkFit(bundle, await Game.of(run.match));
       checkMachine(bundle, options);

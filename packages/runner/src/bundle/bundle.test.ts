@@ -67,7 +67,7 @@ test("a folder, and zips of it as people make them, are one bundle", async () =>
 });
 
 test("packing keeps every file, and gives the same bytes each time", () => {
-  const names = fc.stringMatching(/^([a-c ]{1,3}\/){0,2}[a-zé中]{1,5}\.bin$/u);
+  const names = fc.stringMatching(/^([a-c ]{1,3}\/){0,2}[a-z:é中]{1,5}\.bin$/u);
   return fc.assert(
     fc.property(fc.dictionary(names, fc.uint8Array(), { maxKeys: 5 }), async (extras) => {
       const bundle = await readBundle(folderWith({ ...FILES, ...extras }));
@@ -110,6 +110,32 @@ test.each([
   ["a link", { link: "/etc/passwd" }, { modes: { link: 0o120777 } }, /link is a link/],
   ["a name twice", { "agent.tx": "" }, replacing("agent.tx", "agent.ts"), /holds agent\.ts twice/],
   ["a file that is a folder too", { lib: "" }, {}, /lib is both a file and a folder/],
+  ["a name of 256 characters", { ["n".repeat(256)]: "" }, {}, /name of over 255 bytes/],
+  ["a name of 256 bytes", { [`${"é".repeat(128)}/a`]: "" }, {}, /name of over 255 bytes/],
+  [
+    "a very long path",
+    { [`${"a/".repeat(30_000)}a`]: "" },
+    {},
+    /: (a\/){30}… has a path of over 1024/,
+  ],
+  [
+    "too many folders",
+    Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`${n}/${"a/".repeat(500)}a`, ""])),
+    {},
+    /2000 folders/,
+  ],
+  [
+    "a huge manifest",
+    { "submission.json": MANIFEST.padEnd(2 ** 20) },
+    {},
+    /over the limit of 256 KB/,
+  ],
+  [
+    "entries that overlap",
+    {},
+    editingEntries((entry) => entry.writeUInt32LE(200, 20)),
+    /entries overlap/,
+  ],
   [
     "too many files",
     Object.fromEntries(Array.from({ length: 2000 }, (_, n) => [`f${n}`, ""])),
@@ -145,6 +171,20 @@ test.each([
     refusal(message),
   );
 });
+
+test.each([
+  [{ "lib/e\u0301.ts": "" }, /holds lib\/é\.ts twice/],
+  [{ "lib\\é.ts": "" }, /holds lib\/é\.ts twice/],
+  [{ "agent.ts\\a": "" }, /both a file and a folder/],
+  [{ "a\\..\\..\\b": "" }, /\.\.\/b leaves the bundle/],
+])(
+  "a folder whose names would collide or stray when unpacked is refused: %j",
+  async (extras, message) => {
+    await expect(readBundle(folderWith({ ...FILES, ...extras }))).rejects.toMatchObject(
+      refusal(message),
+    );
+  },
+);
 
 test("a folder with a link, or too large, is refused", async () => {
   const linked = folderWith(FILES);

@@ -45,10 +45,10 @@ export function locateBundle(reference: string): string {
 export async function readBundle(path: string, leaveOut: readonly string[] = []): Promise<Bundle> {
   try {
     if (!statSync(path).isDirectory())
-      return bundleOf(await (await import("./zip.ts")).readZip(path), path);
+      return newBundle(await (await import("./zip.ts")).readZip(path), path);
     // Said at once, since a folder given by mistake may be huge.
     if (!existsSync(join(path, MANIFEST))) throw noManifest(path);
-    return bundleOf(readFolder(path, leaveOut), path);
+    return newBundle(readFolder(path, leaveOut), path);
   } catch (error) {
     if (error instanceof InputError) throw new SubmissionError("invalid", error.message);
     throw new InputError(`${path}: cannot be read: ${messageOf(error)}`);
@@ -61,7 +61,7 @@ export async function zipBundle({ files }: Bundle): Promise<Buffer> {
 
 /** Throws an `InputError` for whatever is wrong inside it. */
 export async function unzipBundle(bytes: Buffer, source: string): Promise<Bundle> {
-  return bundleOf(await (await import("./zip.ts")).readZip(source, bytes), source);
+  return newBundle(await (await import("./zip.ts")).readZip(source, bytes), source);
 }
 
 /** The bundle with that team in its manifest, and so with a hash that no other team's has. */
@@ -75,6 +75,16 @@ export function asTeam(bundle: Bundle, team: string): Bundle {
 const noManifest = (source: string) =>
   new InputError(`${source}: has no ${MANIFEST} at its top; "redoubt init" writes an example`);
 
+/** A manifest is parsed by the thread that asks, and a longer one would hold that up. */
+const MAX_MANIFEST_KB = 256;
+
+function newBundle(found: Files, source: string): Bundle {
+  if ((found.get(MANIFEST)?.length ?? 0) > MAX_MANIFEST_KB * 1024)
+    throw fieldError(`${source}/${MANIFEST}`, "", `is over the limit of ${MAX_MANIFEST_KB} KB`);
+  return bundleOf(found, source);
+}
+
+/** It must take whatever any release has stored, so later rules belong elsewhere. */
 export function bundleOf(found: Files, source: string): Bundle {
   const bytes = found.get(MANIFEST);
   if (bytes === undefined) throw noManifest(source);

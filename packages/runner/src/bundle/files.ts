@@ -5,7 +5,7 @@ import { InputError } from "@redoubt/sim-core";
 export type Files = ReadonlyMap<string, Uint8Array>;
 
 export const MAX_BUNDLE_BYTES = 100 * 2 ** 20;
-const MAX_BUNDLE_FILES = 2000;
+export const MAX_BUNDLE_FILES = 2000;
 
 /** What systems and tools leave in a folder, and hidden files, which often hold secrets. */
 const CLUTTER =

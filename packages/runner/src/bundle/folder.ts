@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { bundlePath, type Files, isClutter, linkError, SizeGuard } from "./files.ts";
+import { checkPaths } from "./paths.ts";
 
 /** `leaveOut` has the paths of what the running command itself writes, such as its database. */
 export function readFolder(folder: string, leaveOut: readonly string[]): Files {
@@ -21,5 +22,6 @@ export function readFolder(folder: string, leaveOut: readonly string[]): Files {
     }
   };
   walk("");
+  checkPaths(paths.map(bundlePath), folder);
   return new Map(paths.map((path) => [bundlePath(path), readFileSync(join(folder, path))]));
 }

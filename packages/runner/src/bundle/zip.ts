@@ -4,6 +4,7 @@ import yauzl, { type Entry } from "yauzl";
 import yazl from "yazl";
 import { bundlePath, type Files, isClutter, linkError, SizeGuard } from "./files.ts";
 import { MANIFEST } from "./manifest.ts";
+import { checkPathLength, checkPaths } from "./paths.ts";
 
 const UTF8_FLAG = 0x800;
 const MADE_ON_UNIX = 3;
@@ -40,11 +41,13 @@ async function listFiles(zip: yauzl.ZipFile, source: string): Promise<Map<string
     throw new InputError(`${source}: is over the limit of ${MAX_ENTRIES} entries`);
   const guard = new SizeGuard(source);
   const entries = new Map<string, Entry>();
+  let packedBytes = 0;
   for await (const entry of zip.eachEntry()) {
     // macOS writes UTF-8 names without saying so.
     const flags =
       entry.generalPurposeBitFlag | (entry.versionMadeBy >> 8 === MADE_ON_UNIX ? UTF8_FLAG : 0);
     const stored = yauzl.getFileNameLowLevel(flags, entry.fileNameRaw, entry.extraFields, false);
+    checkPathLength(stored, source);
     if (yauzl.validateFileName(stored) !== null || stored.includes("\0")) {
       throw new InputError(
         `${source}: the path ${stored} leaves the bundle; zip the bundle's own folder`,
@@ -58,15 +61,13 @@ async function listFiles(zip: yauzl.ZipFile, source: string): Promise<Map<string
       throw new InputError(`${source}: is encrypted; zip it without a password`);
     if (entries.has(name)) throw new InputError(`${source}: holds ${name} twice; zip it again`);
     guard.add(entry.uncompressedSize);
+    // Entries that share their bytes could keep us unpacking nothing for hours.
+    packedBytes += entry.compressedSize;
+    if (packedBytes > zip.fileSize)
+      throw new InputError(`${source}: its entries overlap; zip it again`);
     entries.set(name, entry);
   }
-  for (const name of entries.keys()) {
-    for (let slash = name.indexOf("/"); slash >= 0; slash = name.indexOf("/", slash + 1)) {
-      const folder = name.slice(0, slash);
-      if (entries.has(folder))
-        throw new InputError(`${source}: ${folder} is both a file and a folder; zip it again`);
-    }
-  }
+  checkPaths(entries.keys(), source);
   return entries;
 }
 
@@ -81,7 +82,8 @@ function withoutOuterFolder(files: Files): Files {
 export function writeZip(files: Files): Promise<Buffer> {
   const zip = new yazl.ZipFile();
   for (const [name, bytes] of files) {
-    zip.addBuffer(Buffer.from(bytes), name, {
+    // A name such as "a:b" must not pass for one on a Windows drive.
+    zip.addBuffer(Buffer.from(bytes), name.replace(/^[a-z]:/i, "./$&"), {
       mtime: new Date(2000, 0, 1),
       forceDosTimestamp: true,
     });

@@ -1,5 +1,8 @@
+import { build } from "../build/builder.ts";
+import type { CompiledModule } from "../build/compile.ts";
+import { locate } from "../build/locate.ts";
 import type { Bundle } from "../bundle/bundle.ts";
-import { compileModule } from "../bundle/compile.ts";
+import { checkCommand } from "../bundle/command.ts";
 import type { Limits } from "../limits.ts";
 import { type CommandOptions, commandLaunch } from "../sandbox/command-launch.ts";
 import { moduleLaunch } from "../sandbox/launch.ts";
@@ -34,22 +37,25 @@ export async function prepareProgram(
     const { launch, dispose } = commandLaunch(manifest.command, files, options);
     return { program: { launch }, locate: () => [], dispose };
   }
-  const { code, locate } = await compileModule(files, manifest.entry);
+  const built = await build(bundle, limits);
+  const { code, sourceMap } = built as CompiledModule;
   return {
-    program: { launch: moduleLaunch(limits), module: { code: Buffer.from(code), files } },
-    locate,
+    program: { launch: moduleLaunch(limits), module: { code, files } },
+    locate: (stack) => locate(stack, sourceMap),
     dispose() {},
   };
 }
 
-/** Throws a `SubmissionError` if the bundle's module or policy does not load. None of its code is run. */
-export async function checkBuilds(bundle: Bundle): Promise<void> {
-  const { manifest, files } = bundle;
-  if ("entry" in manifest) await compileModule(files, manifest.entry);
-  if ("policy" in manifest) await readPolicy(bundle, manifest.policy);
+/** Throws a `SubmissionError` if no machine could start the bundle. None of its code is run. */
+export async function checkBuilds(bundle: Bundle, limits: Limits): Promise<void> {
+  if ("command" in bundle.manifest) checkCommand(bundle.manifest.command, bundle.files);
+  else await build(bundle, limits);
 }
 
-/** Throws an `InputError` if this machine lacks what the bundle needs, such as bubblewrap. */
+/**
+ * Throws an `InputError` if this machine lacks what every such bundle needs, such as bubblewrap, and a
+ * `SubmissionError` if it lacks the program that this one names.
+ */
 export function checkMachine({ manifest, files }: Bundle, options: CommandOptions): void {
   if ("command" in manifest) commandLaunch(manifest.command, files, options).dispose();
 }

@@ -4,10 +4,9 @@ import { type FailureReport, Frame, FrameReader } from "../protocol/frames.ts";
 import { cleanUpOnDeath } from "./clean-up.ts";
 import type { Launch } from "./launch.ts";
 import { processTree } from "./process-usage.ts";
+import { isInterruption, killGroup, OWN_GROUP, sendSignal } from "./signals.ts";
 
 const MAX_REPORT_BYTES = 2 ** 20;
-/** Signals that come from an operator or the system. */
-const INTERRUPTIONS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"];
 const V8_OUT_OF_MEMORY =
   /out of memory|Fatal JavaScript invalid size|invalid (array length|table size)/i;
 
@@ -32,6 +31,7 @@ export class AgentProcess {
   private awaited: { type: Frame; length: number } | null = null;
   private isListening = true;
   private hasExited = false;
+  private hasSpoken = false;
   private errorTail = "";
 
   constructor(
@@ -40,12 +40,11 @@ export class AgentProcess {
     private readonly listener: ProcessListener,
   ) {
     const [program, ...args] = launch.argv;
-    // In a group of its own: Ctrl-C is for us, and one signal ends all that it has started.
     const child = spawn(program, args, {
       cwd: launch.cwd,
       env: launch.env,
       stdio: ["ignore", "pipe", "pipe", "pipe"],
-      detached: process.platform !== "win32",
+      ...OWN_GROUP,
     });
     this.child = child;
     const revoke =
@@ -103,7 +102,7 @@ export class AgentProcess {
     if (this.pid === undefined || this.hasExited) return;
     // bubblewrap would end the program before it could answer.
     for (const pid of this.launch.kind === "confined" ? processTree(this.pid).slice(1) : [this.pid])
-      signal(pid, "SIGINT");
+      sendSignal(pid, "SIGINT");
   }
 
   /** Ends it, and resolves when its output has all been read. */
@@ -119,12 +118,12 @@ export class AgentProcess {
   }
 
   private killGroup(): void {
-    if (this.pid === undefined || this.hasExited) return;
-    signal(process.platform === "win32" ? this.pid : -this.pid, "SIGKILL");
+    if (!this.hasExited) killGroup(this.pid);
   }
 
   private read(bytes: Buffer): void {
     if (!this.isListening) return;
+    this.hasSpoken = true;
     this.reader.add(bytes);
     for (
       let header = this.reader.peek();
@@ -161,12 +160,17 @@ export class AgentProcess {
   private explainExit(code: number | null, signal: NodeJS.Signals | null): void {
     const how = signal ? `was ended by ${signal}` : `exited with status ${code}`;
     const lastLine = this.errorTail.trim().split("\n").at(-1)?.slice(-300);
-    if (this.launch.kind === "module") {
-      // A module has no way to exit but to exhaust the heap.
-      if (V8_OUT_OF_MEMORY.test(this.errorTail)) this.fail({ message: "", isOutOfMemory: true });
-      else this.fault(`${how} ${this.errorTail}`.trim());
-    } else if (signal !== null && INTERRUPTIONS.includes(signal)) this.fault(how);
-    else this.fail({ message: `it ${how}${lastLine ? `: ${lastLine}` : ""}` });
+    const { kind } = this.launch;
+    // Only a trusted program can signal the process that we started.
+    const isInterrupted = kind !== "trusted" && isInterruption(signal);
+    if (kind === "module" && V8_OUT_OF_MEMORY.test(this.errorTail))
+      this.fail({ message: "", isOutOfMemory: true });
+    else if (isInterrupted) this.fault(how);
+    else if (kind !== "module")
+      this.fail({ message: `it ${how}${lastLine ? `: ${lastLine}` : ""}` });
+    // The host of modules speaks before it runs any of the bundle's code.
+    else if (this.hasSpoken) this.fail({ message: `it broke its sandbox, which ${how}` });
+    else this.fault(`${how} ${this.errorTail}`.trim());
   }
 
   private fail(report: FailureReport): void {
@@ -178,14 +182,6 @@ export class AgentProcess {
     if (this.isListening)
       this.listener.fault(new Error(`the run was interrupted: its sandbox ${cause}`));
     this.isListening = false;
-  }
-}
-
-function signal(pid: number, name: NodeJS.Signals): void {
-  try {
-    process.kill(pid, name);
-  } catch {
-    // It has ended already.
   }
 }
 

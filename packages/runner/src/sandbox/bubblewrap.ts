@@ -1,60 +1,49 @@
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
-import { delimiter, resolve } from "node:path";
+import { existsSync, writeFileSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
 import { InputError } from "@redoubt/sim-core";
+import { adviceFor, INSTALL } from "./bubblewrap-advice.ts";
+import { readOnlyMounts } from "./mounts.ts";
+import { SCRATCH_FOLDERS } from "./process-usage.ts";
+import { seccompFilter } from "./seccomp.ts";
 
-/** The system's programs and libraries. Not all of /usr: containers keep users' work in /usr/src. */
-const SYSTEM_PATHS = [
-  ...["bin", "sbin", "lib", "lib32", "lib64", "libexec", "share"].flatMap((name) => [
-    `/${name}`,
-    `/usr/${name}`,
-    `/usr/local/${name}`,
-  ]),
-  "/etc/ld.so.cache",
-  "/etc/alternatives",
-];
 const SCRATCH_BYTES = 64 * 2 ** 20;
+/** Leaves no core dump on the machine, bounds open files, and opens the filter for bubblewrap. */
+const PRELUDE = 'ulimit -c 0; ulimit -n 4096 2>/dev/null; exec "$@" 4<"$0"';
 
-/** The start of a bubblewrap command line, once it is known to work on this machine. */
-export function bubblewrap(readable: string[]): string[] {
-  const scratch = (path: string) => ["--size", String(SCRATCH_BYTES), "--tmpfs", path];
-  const options = [
-    ...[
-      "--unshare-all",
-      "--die-with-parent",
-      "--new-session",
-      "--cap-drop",
-      "ALL",
-      "--hostname",
-      "agent",
-    ],
-    ...[
-      "--proc",
-      "/proc",
-      "--dev",
-      "/dev",
-      ...scratch("/dev/shm"),
-      "--remount-ro",
-      "/dev",
-      ...scratch("/tmp"),
-    ],
-    ...[...SYSTEM_PATHS, ...readable].flatMap((path) => ["--ro-bind-try", path, path]),
-  ];
-  // By its full path, so that the user's PATH need not be handed to it.
-  const program = (process.env.PATH ?? "")
+/** By its full path, so that the user's PATH need not be handed to it. */
+export function findProgram(name: string, searchPath = ""): string | undefined {
+  return searchPath
     .split(delimiter)
-    .map((folder) => resolve(folder, "bwrap"))
+    .map((folder) => resolve(folder, name))
     .find(existsSync);
-  let cause = "is not installed";
-  if (program !== undefined) {
-    const trial = spawnSync(program, [...options, "--", "/bin/sh", "-c", ":"], {
-      encoding: "utf8",
-      env: {},
-    });
-    if (trial.status === 0) return [program, ...options];
-    cause = `does not work here (${trial.error?.message ?? trial.stderr.trim().split("\n")[0]})`;
-  }
-  throw new InputError(
-    `a command bundle is confined by bubblewrap, which ${cause}; install version 0.7 or later, or pass --trust to run the bundle with your own rights`,
-  );
+}
+
+/** The start of a bubblewrap command line, once it is known to work. It needs `folder` for a file. */
+export function bubblewrap(readable: string[], folder: string): string[] {
+  const refuse = (cause: string, advice: string) =>
+    new InputError(
+      `a command bundle is confined by bubblewrap, which ${cause}; ${advice}, or pass --trust to run the bundle with your own rights`,
+    );
+  const program = findProgram("bwrap", process.env.PATH);
+  if (program === undefined) throw refuse("is not installed", INSTALL);
+
+  const filter = join(folder, "seccomp");
+  writeFileSync(filter, seccompFilter());
+  const argv = [
+    ...["/bin/sh", "-c", PRELUDE, filter, program, "--seccomp", "4"],
+    ...["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"],
+    ...["--hostname", "agent", "--proc", "/proc", "--dev", "/dev"],
+    // It reads as zeros too, but cannot be mapped as shared memory.
+    ...["--dev-bind", "/dev/full", "/dev/zero"],
+    ...SCRATCH_FOLDERS.flatMap((path) => ["--size", String(SCRATCH_BYTES), "--tmpfs", path]),
+    ...["--remount-ro", "/dev", ...readOnlyMounts(readable)],
+  ];
+  const trial = spawnSync(argv[0], [...argv.slice(1), "--", "/bin/sh", "-c", ":"], {
+    encoding: "utf8",
+    env: {},
+  });
+  if (trial.status === 0) return argv;
+  const [message] = (trial.error?.message ?? trial.stderr).trim().split("\n");
+  throw refuse(`does not work here (${message})`, adviceFor(message));
 }

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { folderWith } from "@redoubt/sim-core/testing/folders";
-import { compileModule } from "../bundle/compile.ts";
+import { compileModule } from "../build/compile.ts";
 import { DEFAULT_LIMITS } from "../limits.ts";
 import { acting, describeWith, moduleBundle, PYTHON, run } from "../testing/bundles.ts";
 import { moduleLaunch } from "./launch.ts";
@@ -36,7 +36,7 @@ describe("a module", () => {
     const folder = JSON.stringify(`${"../".repeat(12)}${secrets.slice(1)}/`);
     const files = new Map([["agent.ts", Buffer.from(`${call}(${folder} + Math.name + ".json")`)]]);
     const built = await compileModule(files, "agent.ts").then(
-      ({ code }) => code,
+      ({ code }) => new TextDecoder().decode(code),
       ({ message }) => message,
     );
     expect(built).toContain("use an import statement");

@@ -48,6 +48,22 @@ describe("a module that fails is told the cause, the episode and the tick", () =
     expect(message).toMatch(/at my lib\/é\.ts:4:9\)$/);
   });
 
+  test("a file's name may hold a percent sign, or come from a source map", async () => {
+    const map = { version: 3, sources: ["100%.ts"], mappings: "AAAA" };
+    const files = {
+      "50%.js": `export function fail() { throw 1 + null.x }\n//# sourceMappingURL=data:application/json;base64,${btoa(JSON.stringify(map))}`,
+    };
+    expect(
+      await run(moduleBundle(acting("fail()", 'import { fail } from "./50%.js";'), {}, files)),
+    ).toMatchObject({ status: "error", message: expect.stringMatching(/at 100%\.ts:1:1/) });
+  });
+
+  test("it is its own failure when it takes away the buffers of its host", async () => {
+    const code =
+      "export default () => ({ act(observation) { observation.buffer.transfer(); return 0 } })";
+    expect(await run(moduleBundle(code))).toMatchObject({ status: "error" });
+  });
+
   test("array buffers count though they are never touched", async () => {
     expect(await run(failing("hoard.push(new ArrayBuffer(1e9))"), { limits })).toMatchObject({
       status: "memory",
@@ -156,13 +172,58 @@ describeWith("bubblewrap", "python")("a command that fails", () => {
     });
   });
 
-  test.each([true, false])("a program that does not exist (trusted: %s)", async (trust) => {
-    const folder = folderWith({
-      "submission.json": { name: "test", command: ["no-such-program"] },
+  test.each([
+    [
+      "multiplies its page tables",
+      "m = mmap.mmap(-1, 2**38, mmap.MAP_PRIVATE, mmap.PROT_READ); m.madvise(mmap.MADV_NOHUGEPAGE); m[::2**21]",
+    ],
+    [
+      "fills its folders",
+      "x = b'x' * 150 * 2**20; [open(d + '/f', 'wb').write(memoryview(x)[:60 * 2**20]) for d in ('/tmp', '/dev/shm')]",
+    ],
+    [
+      "fills sockets",
+      "x = [socket.socketpair() for _ in range(1500)]; [a.send(bytes(200_000)) for a, _ in x]",
+    ],
+    [
+      "ends its first thread",
+      "threading.Timer(0.1, lambda: (b'x' * 300 * 2**20, time.sleep(9))).start(); ctypes.CDLL(None).pthread_exit(None)",
+    ],
+  ])("memory counts when it %s", async (_, fault) => {
+    const folder = pythonBundle(`import ctypes, mmap, socket, threading; ${fault}; time.sleep(9)`);
+    expect(await run(folder, { python: PYTHON, limits: { memoryMb: 256 } })).toMatchObject({
+      status: "memory",
     });
-    expect(await run(folder, { trust })).toMatchObject({
-      status: "error",
-      message: expect.stringMatching(/no-such-program/),
-    });
+  });
+});
+
+describeWith("bubblewrap")("a command that cannot start, or ends itself, has a status", () => {
+  const cases = [
+    [["no-such-program"], "invalid", /no program no-such-program/],
+    [["/etc/ld.so.cache"], "invalid", /no program \/etc\/ld/],
+    [["/usr/bin"], "invalid", /no program \/usr\/bin/],
+    [["/bin/sh/x"], "invalid", /no program/],
+    [["x".repeat(300)], "invalid", /no program x{60}…/],
+    [["./absent"], "invalid", /is not a file of the bundle/],
+    [[""], "invalid", /must start with the name of a program/],
+    [["sh", "é".repeat(50_000)], "invalid", /over the limit of 100000 bytes/],
+    [["sh", "-c", "exit 3", "x".repeat(99_980)], "error", /status 3/],
+    [["./garbage"], "error", /exited|cannot start/],
+    [["./no-interpreter"], "error", /exited|cannot start/],
+    [["sh", "-c", "kill -KILL 0"], "error", /SIGKILL|status 137/],
+    [["sh", "-c", "kill -TERM $$"], "error", /SIGTERM|status 143/],
+  ];
+  test.each([true, false])("trusted: %s", async (trust) => {
+    for (const [command, status, cause] of cases) {
+      const folder = folderWith({
+        "submission.json": { name: "test", command },
+        garbage: Buffer.from([0x7f, 0, 1, 2]),
+        "no-interpreter": "#!/no/such/thing\n",
+      });
+      expect(await run(folder, { trust })).toMatchObject({
+        status,
+        message: expect.stringMatching(cause),
+      });
+    }
   });
 });

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { installedPath } from "@redoubt/sim-core";
 import type { Limits } from "../limits.ts";
 
@@ -8,6 +9,11 @@ export interface Launch {
   cwd?: string;
   /** The whole environment: nothing is inherited. */
   env: Record<string, string>;
+}
+
+/** Runs a short check of our own to its end. */
+export function exitStatusOf({ argv: [program, ...args], env, cwd }: Launch): number | null {
+  return spawnSync(program, args, { env, cwd, stdio: "ignore" }).status;
 }
 
 /** Node under its permission model, with no network, and one file to read: its own program. */

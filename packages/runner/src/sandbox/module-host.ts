@@ -144,13 +144,14 @@ function describe(error: unknown): Pick<FailureReport, "message" | "stack"> {
 freezeBuiltIns();
 harden(readFile);
 harden(InputError);
+// Tells the runner that we have started, and so that a crash from here on is the bundle's doing.
+powers.log("");
 try {
   // The runner sends SIGINT to learn which episode an endless loop is in.
   Object.assign(globalThis, { serve });
   runInThisContext("serve()", { breakOnSigint: true, displayErrors: false });
 } catch (error) {
   const seat = running as Seat | null;
-  // Outside an agent's code, the fault is ours.
   if (seat === null) throw error;
   const report = describe(error);
   const isOutOfMemory = isOverMemory() || report.message.includes("Array buffer allocation failed");

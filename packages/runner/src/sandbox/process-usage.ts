@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statfsSync } from "node:fs";
 import { MAX_PROCESSES } from "../limits.ts";
 
 export interface Usage {
@@ -24,11 +24,21 @@ export function processTree(pid: number): number[] {
   return tree;
 }
 
-export async function usageOf(pid: number): Promise<Usage> {
-  const usage = { cpuSeconds: 0, memoryMb: 0, processes: 0 };
-  const read = process.platform === "linux" ? readProc : readPortably;
+/** The folders in memory that a confined program may write to. */
+export const SCRATCH_FOLDERS = ["/dev/shm", "/tmp"];
+
+/** What the kernel may hold for each. A socket's buffer can be overfilled by one message. */
+const KILOBYTES_FOR = { descriptor: 16, thread: 32, file: 1, socket: 512 };
+
+/** `isConfined` says that the process is bubblewrap, whose sandbox holds memory of its own. */
+export async function usageOf(pid: number, isConfined = false): Promise<Usage> {
+  const tree = processTree(pid);
+  const memoryMb = isConfined ? sandboxKilobytes(tree) / 1024 : 0;
+  const usage = { cpuSeconds: 0, memoryMb, processes: 0 };
+  const read = (each: number) =>
+    process.platform === "linux" ? readProc(each, isConfined) : readPortably(each);
   // A process that cannot be read has ended since it was listed.
-  for (const result of await Promise.allSettled(processTree(pid).map(read))) {
+  for (const result of await Promise.allSettled(tree.map(read))) {
     if (result.status === "rejected") continue;
     usage.cpuSeconds += result.value.cpuSeconds;
     usage.memoryMb += result.value.memoryMb;
@@ -37,18 +47,50 @@ export async function usageOf(pid: number): Promise<Usage> {
   return usage;
 }
 
+/** Its files and sockets, which count whether or not any process has them open. */
+function sandboxKilobytes([, init, program]: number[]): number {
+  // Until the program starts, the first process may still see the machine's folders.
+  if (program === undefined) return 0;
+  try {
+    const sockets = readFileSync(`/proc/${init}/net/sockstat`, "utf8").match(/\d+/)?.[0];
+    let kilobytes = Number(sockets) * KILOBYTES_FOR.socket;
+    for (const folder of SCRATCH_FOLDERS) {
+      const { blocks, bfree, bsize, files, ffree } = statfsSync(`/proc/${init}/root${folder}`);
+      kilobytes += ((blocks - bfree) * bsize) / 1024 + (files - ffree) * KILOBYTES_FOR.file;
+    }
+    return kilobytes;
+  } catch {
+    // It has ended since it was listed.
+    return 0;
+  }
+}
+
+/** A first thread that has ended shows no memory, though the others go on using it. */
+function statusOf(pid: number): string {
+  const status = readFileSync(`/proc/${pid}/status`, "utf8");
+  if (/^VmRSS:/m.test(status)) return status;
+  return readFileSync(`/proc/${readdirSync(`/proc/${pid}/task`).at(-1)}/status`, "utf8");
+}
+
 /** The unit of times in /proc. */
 const TICKS_PER_SECOND = 100;
 
 /** Unlike pidusage, this counts the time of children that have ended, so forking hides nothing. */
-async function readProc(pid: number): Promise<Omit<Usage, "processes">> {
+async function readProc(pid: number, isConfined: boolean): Promise<Omit<Usage, "processes">> {
   const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
   // utime, stime, cutime and cstime, counted from the end of the program's name. See proc(5).
   const times = stat.slice(stat.lastIndexOf(")")).split(" ").slice(12, 16);
-  const kilobytes = readFileSync(`/proc/${pid}/status`, "utf8").match(/^VmRSS:\s*(\d+)/m)?.[1] ?? 0;
+  const status = statusOf(pid);
+  const field = (name: string) => Number(status.match(`\n${name}:\\s*(\\d+)`)?.[1] ?? 0);
+  const kilobytes =
+    ["VmRSS", "VmSwap", "VmPTE", "HugetlbPages"].reduce((sum, name) => sum + field(name), 0) +
+    field("FDSize") * KILOBYTES_FOR.descriptor +
+    field("Threads") * KILOBYTES_FOR.thread -
+    // Counted already, as the sandbox's files.
+    (isConfined ? field("RssShmem") : 0);
   return {
     cpuSeconds: times.reduce((sum, ticks) => sum + Number(ticks), 0) / TICKS_PER_SECOND,
-    memoryMb: Number(kilobytes) / 1024,
+    memoryMb: kilobytes / 1024,
   };
 }
 

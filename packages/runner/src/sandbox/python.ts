@@ -1,26 +1,26 @@
-import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, statSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { InputError } from "@redoubt/sim-core";
 import type { Files } from "../bundle/files.ts";
-import type { Launch } from "./launch.ts";
+import { exitStatusOf, type Launch } from "./launch.ts";
+
+const PRINTS_PATHS = `import json, site, sys
+print(json.dumps([sys.executable, sys.prefix, sys.base_prefix, getattr(sys, "_base_executable", sys.executable), *site.getsitepackages()]))`;
 
 /** Asks the interpreter where it lives, since a virtual environment also needs the one it was made from. */
-export function inspectPython(path: string): { bin: string; folders: string[] } {
+export function inspectPython(path: string): { bin: string; paths: string[] } {
   const isFolder = existsSync(path) && statSync(path).isDirectory();
   const interpreter = isFolder ? resolve(path, "bin/python3") : path;
-  const script =
-    "import json, sys; print(json.dumps([sys.executable, sys.prefix, sys.base_prefix]))";
   try {
-    const answer = execFileSync(interpreter, ["-I", "-c", script], {
+    const answer = execFileSync(interpreter, ["-I", "-c", PRINTS_PATHS], {
       encoding: "utf8",
       stdio: "pipe",
     });
-    const [executable, ...prefixes]: string[] = JSON.parse(answer);
-    const folders = [...new Set(prefixes)].filter(
-      (prefix) => !["/", "/usr", "/usr/local"].includes(prefix),
-    );
-    return { bin: dirname(executable), folders };
+    const paths: string[] = JSON.parse(answer);
+    const [executable, prefix, basePrefix] = paths;
+    // A virtual environment is known by where its link lies, and any other by where a link leads.
+    return { bin: dirname(prefix === basePrefix ? realpathSync(executable) : executable), paths };
   } catch {
     throw new InputError(
       `--python: ${path} does not run; give a Python environment's folder, or its interpreter`,
@@ -39,10 +39,9 @@ export function checkClientRuns(
 ): void {
   const importsClient = ([name, bytes]: [string, Uint8Array]) =>
     name.endsWith(".py") &&
-    /^\s*(import .*\b|from )redoubt\b/m.test(new TextDecoder().decode(bytes));
+    /^[ \t]{0,80}(import .{0,200}\b|from )redoubt\b/m.test(new TextDecoder().decode(bytes));
   if (!/^python3?$/.test(program) || ![...files].some(importsClient)) return;
-  const { argv, env, cwd } = launchOf([program, "-c", FINDS_NUMPY]);
-  if (spawnSync(argv[0], argv.slice(1), { env, cwd }).status !== 0) {
+  if (exitStatusOf(launchOf([program, "-c", FINDS_NUMPY])) !== 0) {
     throw new InputError(
       `the bundle needs a ${program} with numpy; name such an environment with --python`,
     );

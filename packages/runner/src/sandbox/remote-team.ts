@@ -67,7 +67,12 @@ export class RemoteTeam implements ScoredTeam {
       this.start(launch, seats),
     );
     const pids = this.members.flatMap(({ process }) => process.pid ?? []);
-    this.watchdog = new Watchdog(pids, limits, (failure) => this.interrupt(failure));
+    this.watchdog = new Watchdog(
+      pids,
+      limits,
+      (failure) => this.interrupt(failure),
+      launch.kind === "confined",
+    );
     if (module) {
       const [{ process }] = this.members;
       process.send(new Packet(Frame.Module, [module.code]).pack());

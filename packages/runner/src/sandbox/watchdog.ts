@@ -44,6 +44,7 @@ export class Watchdog {
     private readonly pids: readonly number[],
     private readonly limits: Limits,
     private readonly onBreach: (failure: Failure) => void,
+    private readonly isConfined = false,
   ) {
     this.timer = setInterval(() => this.look(), POLL_SECONDS * 1000);
   }
@@ -71,7 +72,7 @@ export class Watchdog {
     if (this.answer === null || this.isLooking) return;
     const { answer, chunk } = this;
     this.isLooking = true;
-    const usages = await Promise.all(this.pids.map(usageOf));
+    const usages = await Promise.all(this.pids.map((pid) => usageOf(pid, this.isConfined)));
     this.isLooking = false;
     if (this.answer === null) return;
 

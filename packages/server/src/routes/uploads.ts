@@ -8,7 +8,7 @@ import {
   whyShut,
   whyUnfit,
 } from "@redoubt/league";
-import { asTeam, SubmissionError, unzipBundle } from "@redoubt/runner";
+import { asTeam, loosestOf, SubmissionError, unzipBundle } from "@redoubt/runner";
 import { InputError, inField } from "@redoubt/sim-core";
 import type { Competition } from "@redoubt/store";
 import type { FastifyInstance } from "fastify";
@@ -95,7 +95,10 @@ export function uploadRoutes(app: FastifyInstance, context: Context): void {
       const team = access.teamOf(request);
       const arrival = Date.now();
       const sent = await unzipBundle(request.body ?? Buffer.alloc(0), "the upload");
-      const admitted = await admit(asTeam(sent, team));
+      const admitted = await admit(
+        asTeam(sent, team),
+        loosestOf(openAt(arrival).map(({ suite }) => suite.limits)),
+      );
       await inField("this server cannot play it", "", () =>
         reads.ask("checkMachine", admitted.bundle),
       );

@@ -1,40 +1,29 @@
 import { readFileSync } from "node:fs";
-import { SourceMap } from "node:module";
 import { posix } from "node:path";
 import { installedPath } from "@redoubt/sim-core";
 import {
   type BuildFailure,
   build,
-  type Loader,
   type OnLoadResult,
   type OnResolveArgs,
   type OnResolveResult,
   transform,
 } from "esbuild";
+import { bundlePath, type Files } from "../bundle/files.ts";
 import { SubmissionError } from "../failure.ts";
-import { MODULE_URL } from "../sandbox/module-url.ts";
-import { bundlePath, type Files } from "./files.ts";
+import { LOADERS } from "./sources.ts";
 
 export interface CompiledModule {
   /** One CommonJS script. */
-  code: string;
-  /** Turns a stack trace from the sandbox into the author's own files and lines. */
-  locate(stack: string): string[];
+  code: Uint8Array;
+  sourceMap: string;
 }
 
 const NAMESPACE = "bundle";
 const HELPERS = "helpers";
 const USE_IMPORT = "use an import statement in place of require";
+const MAX_MESSAGE_CHARACTERS = 2000;
 const TARGET = "node26";
-const LOADERS = new Map<string, Loader>([
-  [".ts", "ts"],
-  [".mts", "ts"],
-  [".cts", "ts"],
-  [".js", "js"],
-  [".mjs", "js"],
-  [".cjs", "js"],
-  [".json", "json"],
-]);
 
 /**
  * Joins a module and its imports into one script, from `files` and our attacker's helpers alone.
@@ -79,15 +68,15 @@ export async function compileModule(files: Files, entry: string): Promise<Compil
   }).catch((error: BuildFailure) => {
     if (!error.errors?.length) throw error;
     const [{ location, text, detail }] = error.errors;
+    // The compiler itself has failed.
+    if (detail instanceof Error) throw detail;
     // Only our own messages have the author's lines; the bundler's count those of the transformed file.
     const place = typeof detail === "string" ? detail : withoutNamespace(location?.file ?? entry);
-    throw new SubmissionError("invalid", `${place}: ${withoutNamespace(text)}`);
+    const message = `${place}: ${withoutNamespace(text)}`;
+    throw new SubmissionError("invalid", message.slice(0, MAX_MESSAGE_CHARACTERS));
   });
   const [map, script] = outputFiles;
-  return {
-    code: script.text,
-    locate: (stack) => locate(stack, new SourceMap(JSON.parse(map.text))),
-  };
+  return { code: script.contents, sourceMap: map.text };
 }
 
 const withoutNamespace = (text: string) =>
@@ -137,15 +126,4 @@ async function load(files: Files, path: string): Promise<OnLoadResult> {
       ],
     };
   }
-}
-
-function locate(stack: string, map: SourceMap): string[] {
-  return [...stack.matchAll(new RegExp(`${MODULE_URL}:(\\d+):(\\d+)`, "g"))].flatMap(
-    ([, line, column]) => {
-      // The sandbox puts one line before the script.
-      const found = map.findEntry(Number(line) - 2, Number(column) - 1);
-      if (!("originalSource" in found)) return [];
-      return `${decodeURIComponent(found.originalSource)}:${found.originalLine + 1}:${found.originalColumn + 1}`;
-    },
-  );
 }
