@@ -12,7 +12,9 @@ import { createObserver } from "./observation/observer.ts";
 import { describeState, writeState } from "./observation/true-state.ts";
 import type { View } from "./observation/view.ts";
 import { createRecorder } from "./replay/recorder.ts";
+import { createReporter } from "./reports/reporter.ts";
 import { createEngine } from "./rules/engine.ts";
+import type { Incident } from "./rules/incidents.ts";
 import { describeFigures } from "./rules/ledger.ts";
 import type { Rules } from "./scenario/compile.ts";
 import type { BatchedStrategy } from "./strategies/batched.ts";
@@ -34,7 +36,9 @@ export function createBatch(
   const buffers = allocateTeam(specs, size) as TeamBuffers<Uint8Array>;
   const { actions } = buffers;
   const actionLists = views.map((view) => view.actions);
-  const engine = createEngine(rules, strategy, size, actionLists, actions);
+  const incidents: Incident[] | undefined = views.some((view) => view.hasReports) ? [] : undefined;
+  const engine = createEngine(rules, strategy, size, actionLists, actions, incidents);
+  const reporter = incidents && createReporter(engine, views, incidents);
   const observer = createObserver(engine, views, specs, buffers);
   const { network, ledger } = engine.world;
   const { live } = network;
@@ -51,7 +55,9 @@ export function createBatch(
       state,
     },
     size,
-    agents: buffers.agents,
+    agents: buffers.agents.map((own, agent) =>
+      views[agent].hasReports ? { ...own, reports: reporter?.reports[agent] } : own,
+    ),
     rewards: ledger.rewards,
     // The game has no end of its own: the clock cuts it off.
     terminated: new Uint8Array(size),
@@ -63,17 +69,21 @@ export function createBatch(
       checkWholeNumber("the episode", episode, 0, Number.MAX_SAFE_INTEGER);
       engine.reset(slot, seed, episode);
       observer.reset(slot);
+      reporter?.reset(slot, seed, episode);
     },
     step() {
       for (const member of team) checkActions(member.spec, member.actions, live);
       observer.beforeTick();
+      reporter?.beforeTick();
       engine.playTick();
       observer.afterTick();
+      reporter?.afterTick();
     },
     readFigures: (slot, into) => ledger.read(checkIndex("slot", slot, size), into),
     isIdle: (slot, agent) => engine.blue.ticksLeft[defenderIn(slot, agent)] === 0,
     ownReward: (slot, agent) => ledger.ownRewards[defenderIn(slot, agent)],
     readState: (slot, into) => writeState(engine, checkIndex("slot", slot, size), state, into),
+    details: reporter && ((slot) => reporter.truth(checkIndex("slot", slot, size))),
     record: (slot) => createRecorder(engine, checkIndex("slot", slot, size), team),
   };
 }

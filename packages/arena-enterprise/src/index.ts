@@ -9,6 +9,7 @@ export {
 } from "./observation/view.ts";
 export * from "./replay/recording.ts";
 export * from "./replay/story.ts";
+export type * from "./reports/report.ts";
 export { RedAction } from "./rules/actions.ts";
 export { Signal } from "./rules/signals.ts";
 export type {

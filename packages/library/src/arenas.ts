@@ -17,6 +17,7 @@ export interface Arenas {
     view: enterprise.View;
     opponent: enterprise.RedStrategy;
     details: object;
+    report: enterprise.Report;
   };
   "attack-graph": {
     layout: attackGraph.Layout;
@@ -25,6 +26,7 @@ export interface Arenas {
     view: unknown;
     opponent: attackGraph.Defender;
     details: attackGraph.Details;
+    report: never;
   };
   coverage: {
     layout: coverage.Layout;
@@ -34,6 +36,7 @@ export interface Arenas {
     view: unknown;
     opponent: never;
     details: coverage.Details;
+    report: never;
   };
 }
 
@@ -43,7 +46,8 @@ export type AgentContext<Name extends ArenaName = "enterprise"> = AnyContext<
 >;
 export type Agent<Name extends ArenaName = "enterprise"> = AnyAgent<
   Arenas[Name]["observation"],
-  Arenas[Name]["action"]
+  Arenas[Name]["action"],
+  Arenas[Name]["report"]
 >;
 
 export interface GameOptions<Name extends ArenaName = "enterprise"> {

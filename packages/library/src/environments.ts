@@ -16,7 +16,12 @@ export async function createBatch<Name extends ArenaName = "enterprise">(
 export async function createEnvironment<Name extends ArenaName = "enterprise">(
   options: GameOptions<Name> & { seed?: Seed } = {},
 ): Promise<
-  Environment<Arenas[Name]["layout"], Arenas[Name]["observation"], Arenas[Name]["details"]>
+  Environment<
+    Arenas[Name]["layout"],
+    Arenas[Name]["observation"],
+    Arenas[Name]["details"],
+    Arenas[Name]["report"]
+  >
 > {
   return new Environment(await createBatch({ ...options, size: 1 }), options.seed ?? 0);
 }

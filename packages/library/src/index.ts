@@ -9,6 +9,8 @@ export type { Defender, Machines } from "@redoubt/arena-attack-graph";
 export type { Coverage, CoverageGym, GymStep, RawStep } from "@redoubt/arena-coverage";
 export {
   type ActionLayout,
+  type HostEvent,
+  type HostInventory,
   type HostLayout,
   type Layout,
   RedAction,
@@ -17,7 +19,9 @@ export {
   type RedSetup,
   type RedStrategy,
   type RedTarget,
+  type Report,
   type View,
+  type ZoneInventory,
 } from "@redoubt/arena-enterprise";
 export type { Context, Reason, Verdict, Verifier } from "@redoubt/sim-core";
 export {

@@ -1,7 +1,7 @@
 import { type AgentSpec, type Field, packFields } from "@redoubt/sim-core";
 import type { BlueAction, BlueKind } from "../rules/actions.ts";
 import { Signal } from "../rules/signals.ts";
-import type { Rules } from "../scenario/compile.ts";
+import { type Rules, routerName } from "../scenario/compile.ts";
 import { MESSAGE_BITS, panelLength, type View } from "./view.ts";
 
 export interface ActionLayout {
@@ -69,7 +69,11 @@ export function describeAgent(view: View): AgentSpec<Layout> {
     })),
   );
   const actions = view.actions.map((action) => describeAction(rules, action));
-  const labels = actions.map(labelOf);
+  const labels = actions.map((action, index) =>
+    view.actions[index].miss === "invalid"
+      ? `InvalidAction ${VERBS[action.kind]}`
+      : labelOf(action),
+  );
   const size = actions.length;
   const sleep = labels.indexOf(VERBS.sleep);
   return {
@@ -86,6 +90,7 @@ export function describeAgent(view: View): AgentSpec<Layout> {
       mask: { length: size, parts: { action: { offset: 0, shape: [size] } }, fixed: true },
     },
     messageBits: MESSAGE_BITS,
+    ...(view.hasReports && { hasReports: true }),
     layout: {
       fields,
       actions,
@@ -102,7 +107,8 @@ function describeAction(rules: Rules, action: BlueAction): ActionLayout {
   const zone = host >= 0 ? Math.floor(host / rules.slots) : action.zone;
   let target: string | null = null;
   if (host >= 0) target = rules.zones[zone].hostNames[host % rules.slots];
-  else if (zone >= 0) target = rules.zones[action.otherZone].name;
+  else if (action.miss === "router") target = routerName(rules.zones[zone].name);
+  else if (action.otherZone >= 0) target = rules.zones[action.otherZone].name;
   return { kind, target, zone: zone >= 0 ? rules.zones[zone].name : null, duration, isPadding };
 }
 

@@ -27,6 +27,10 @@ export interface View {
   readonly zones: readonly ZonePlace[];
   readonly panels: readonly Panel[];
   readonly actions: readonly BlueAction[];
+  /** Whether a `Report` comes with each observation. */
+  readonly hasReports?: boolean;
+  /** Whether its inventory also lists the zones that have no defender. */
+  readonly seesUndefendedZones?: boolean;
 }
 
 /** The challenge's own layout. */

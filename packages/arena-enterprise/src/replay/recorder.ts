@@ -97,12 +97,12 @@ export function createRecorder(
     const action = blue.underWay(defender);
     const idle = onlyMessage(agent, messages[slot]);
     if (action === NONE) return idle;
-    const { kind, host } = view.actions[action];
+    const { kind, host, miss } = view.actions[action];
     const submitted = actions[slot];
     const isIgnored = submitted !== action && submitted !== spec.layout.sleep;
     return {
       ...idle,
-      kind,
+      kind: miss ? "monitor" : kind,
       label: spec.action.labels[action],
       host: host === NONE ? null : indices.indexOf(host),
       ticksLeft: blue.ticksLeft[defender],

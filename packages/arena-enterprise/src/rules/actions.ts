@@ -21,6 +21,8 @@ export enum Blue {
   Allow,
   Block,
   DeployDecoy,
+  /** Any action that has a `miss`. */
+  Miss,
 }
 
 export interface BlueAction {
@@ -33,6 +35,11 @@ export interface BlueAction {
   readonly otherZone: number;
   /** Keeps a place in a padded layout, and is played as a Sleep. */
   readonly isPadding: boolean;
+  /**
+   * If it only takes its time and its cost. It is aimed at the router of `zone`, which nothing
+   * attacks; or at nothing that the defender has, and fails.
+   */
+  readonly miss?: "router" | "invalid";
 }
 
 export function blueAction(

@@ -14,7 +14,7 @@ import type { World } from "./world.ts";
  * for each defender in turn, an index into its list for each slot.
  */
 export function createBlue(
-  { rules, network, ledger, services, sensors, footholds }: World,
+  { rules, network, ledger, services, sensors, footholds, incidents }: World,
   green: Green,
   actionLists: readonly (readonly BlueAction[])[],
   chosen: Int32Array,
@@ -30,11 +30,14 @@ export function createBlue(
     actionLists,
     (_, end) => actionLists.slice(0, end).flat().length,
   );
-  const kindOf = Uint8Array.from(actions, ({ kind, isPadding }) =>
-    isPadding ? Blue.Sleep : BLUE_KINDS.indexOf(kind),
-  );
+  const kindOf = Uint8Array.from(actions, ({ kind, isPadding, miss }) => {
+    if (miss) return Blue.Miss;
+    return isPadding ? Blue.Sleep : BLUE_KINDS.indexOf(kind);
+  });
   const hostOf = Int32Array.from(actions, ({ host }) => host);
-  const durationOf = Int32Array.from(BLUE_KINDS, (kind) => durations[kind]);
+  const durationOf = Int32Array.from(actions, ({ kind, isPadding, miss }) =>
+    miss === "invalid" ? 1 : durations[isPadding ? "sleep" : kind],
+  );
 
   // The action under way, and the ticks until the defender is idle again.
   const kinds: By<DefenderId, Blue> = new Uint8Array(size * defenderCount);
@@ -54,12 +57,15 @@ export function createBlue(
     if (kind === Blue.Restore) {
       const host: HostId = firstHost(slot) + hostOf[action];
       if (isPresent[host] === 1) ledger.pay(restoreCost, Figure.Restore, host);
+    } else if (kind === Blue.Miss && actions[action].kind === "restore") {
+      const zone: ZoneId = firstZone(slot) + actions[action].zone;
+      ledger.pay(restoreCost, Figure.Restore, network.hostAt(zone, 0));
     }
     if (ticksLeft[defender] === 0) {
       const isAbsent = hostOf[action] !== NONE && isPresent[firstHost(slot) + hostOf[action]] === 0;
       kinds[defender] = isAbsent ? Blue.Sleep : kind;
       started[defender] = action;
-      ticksLeft[defender] = durationOf[kinds[defender]];
+      ticksLeft[defender] = isAbsent ? durations.sleep : durationOf[action];
     }
     outcomes[defender] = --ticksLeft[defender] > 0 ? Outcome.InProgress : carryOut(slot, defender);
   }
@@ -84,6 +90,8 @@ export function createBlue(
       case Blue.Allow:
       case Blue.Block:
         return setBlock(slot, actions[started[defender]]);
+      case Blue.Miss:
+        return actions[started[defender]].miss === "router" ? Outcome.Succeeded : Outcome.Failed;
     }
   }
 
@@ -92,6 +100,7 @@ export function createBlue(
     footholds.decoyProcess[host] = 0;
     files[host] = 0;
     services.reinstall(host);
+    incidents?.push({ kind: "restore", host });
     green.noticeHost(host);
     return Outcome.Succeeded;
   }
@@ -99,8 +108,11 @@ export function createBlue(
   function deployDecoy(host: HostId, random: Random): Outcome {
     const eligible = decoys.filter(({ ruledOutBy }) => (services.running[host] & ruledOutBy) === 0);
     if (eligible.length === 0) return Outcome.Failed;
-    services.start(host, random.pick(eligible).service);
-    footholds.decoyProcess[host] = footholds.newProcess(host, random);
+    const { service } = random.pick(eligible);
+    services.start(host, service);
+    const process = footholds.newProcess(host, random);
+    footholds.decoyProcess[host] = process;
+    incidents?.push({ kind: "decoy", host, service, process });
     green.noticeHost(host);
     return Outcome.Succeeded;
   }

@@ -6,6 +6,7 @@ import type { BlueAction } from "./actions.ts";
 import { createBlue } from "./blue.ts";
 import { createGreen } from "./green.ts";
 import type { AttackerId, By, Slot, TypedBy } from "./ids.ts";
+import type { Incident } from "./incidents.ts";
 import { createRed } from "./red.ts";
 import { createWorld } from "./world.ts";
 
@@ -19,8 +20,9 @@ export function createEngine(
   size: number,
   actionLists: readonly (readonly BlueAction[])[],
   chosen: Int32Array,
+  incidents?: Incident[],
 ) {
-  const world = createWorld(rules, size);
+  const world = createWorld(rules, size, incidents);
   const { network, ledger, services, sensors, footholds, zonePhases } = world;
   const { tick, phase, live, firstZone } = network;
   const { attackerCount, defenderCount, ticks } = rules;

@@ -47,6 +47,7 @@ export function createGreen(world: World) {
   const { serverCount, userCount, blocks, blockCell } = network;
   const { zoneOf, isServer, firstZone, firstHost, firstServer, firstUser } = network;
   const { failureOdds } = services;
+  const { incidents } = world;
   const { pay } = ledger;
   const { raise } = sensors;
   const { rareTurns, routineRuns, routineWork, routineAccess } = turnOdds(rules.scenario);
@@ -81,7 +82,10 @@ export function createGreen(world: World) {
     else if (failureOdds[user] > 0 && routineStreams[slot].chance(failureOdds[user]))
       failWork(user);
     else {
-      if (turn !== Rare.WorkWithPhishing) raise(user, Signal.ProcessAlert);
+      if (turn !== Rare.WorkWithPhishing) {
+        raise(user, Signal.ProcessAlert);
+        incidents?.push({ kind: "falseProcessAlert", host: user });
+      }
       if (turn !== Rare.WorkWithAlert) phish(slot, user);
     }
   }
@@ -116,7 +120,10 @@ export function createGreen(world: World) {
     }
     const fails = isCutOff[zone] === 1 && isSevered(zone, serverZone);
     if (fails) pay(penalty, Figure.Access, user);
-    if (fails || raisesFalseAlert) raise(firstServer(serverZone) + server, Signal.NetworkAlert);
+    else if (!raisesFalseAlert) return;
+    const host: HostId = firstServer(serverZone) + server;
+    raise(host, Signal.NetworkAlert);
+    incidents?.push({ kind: fails ? "blockedAccess" : "falseNetworkAlert", host, source: user });
   }
 
   function phish(slot: Slot, user: HostId): void {

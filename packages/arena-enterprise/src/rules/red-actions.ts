@@ -12,7 +12,7 @@ export type Acting = Foothold | null;
 
 /** What each red action needs and does. Needs are checked when it takes effect, not when it starts. */
 export function createRedActions(
-  { rules, network, services, sensors, footholds, redStreams }: World,
+  { rules, network, services, sensors, footholds, redStreams, incidents }: World,
   green: Green,
 ) {
   const { attackerOf, defenderOf, blocks, blockCell, zoneOf } = network;
@@ -38,6 +38,13 @@ export function createRedActions(
     acting.record(target, running[target]);
     if ((running[target] & decoyServices) !== 0 || redStreams[attacker].chance(odds)) {
       networkAlert(target, acting.host, Signal.ScanAlert);
+      incidents?.push({
+        kind: "scan",
+        host: target,
+        source: acting.host,
+        services: running[target],
+        alertOdds: odds,
+      });
     }
     return true;
   }
@@ -52,7 +59,10 @@ export function createRedActions(
     else {
       const listening = running[target] & chosen.port;
       const onlyDecoys = listening !== 0 && (listening & ~decoyServices) === 0;
-      if (onlyDecoys) networkAlert(target, acting.host, Signal.ScanAlert);
+      if (onlyDecoys) {
+        networkAlert(target, acting.host, Signal.ScanAlert);
+        incidents?.push({ kind: "decoyHit", host: target, source: acting.host, exploit: chosen });
+      }
     }
     return chosen.succeeds;
   }
@@ -77,12 +87,19 @@ export function createRedActions(
     if (owns(attacker, target)) footholds.add(foothold);
     else footholds.handovers.push(foothold);
     files[target] |= Signal.UserFile;
-    if (random.chance(chosen.processAlertOdds)) {
+    const alerts = {
+      process: random.chance(chosen.processAlertOdds),
+      network: random.chance(chosen.networkAlertOdds),
+      source: random.chance(chosen.sourceAlertOdds),
+    };
+    if (alerts.process) {
       raise(target, Signal.ProcessAlert | Signal.ExploitAlert);
       footholds.suspect(foothold);
     }
-    if (random.chance(chosen.networkAlertOdds)) networkAlert(target, source, Signal.SshAlert);
-    if (random.chance(chosen.sourceAlertOdds)) networkAlert(source, source, Signal.SshAlert);
+    if (alerts.network) networkAlert(target, source, Signal.SshAlert);
+    if (alerts.source) networkAlert(source, source, Signal.SshAlert);
+    const { process } = foothold;
+    incidents?.push({ kind: "breakIn", host: target, source, exploit: chosen, process, alerts });
   }
 
   function escalate(attacker: AttackerId, acting: Acting, target: HostId): boolean {

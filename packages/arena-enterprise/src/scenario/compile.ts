@@ -39,6 +39,7 @@ export interface Decoy {
 }
 
 export interface Exploit {
+  readonly portNumber: number;
   readonly port: number;
   readonly alsoOneOf: number;
   readonly succeeds: boolean;
@@ -100,6 +101,7 @@ export class Rules {
     this.exploits = red.exploitOrder.map((name) => {
       const exploit = red.exploits[name];
       return {
+        portNumber: exploit.port,
         port: listeningOn([exploit.port]),
         alsoOneOf: listeningOn(exploit.alsoOneOf ?? [exploit.port]),
         succeeds: exploit.succeeds,
@@ -116,6 +118,8 @@ export class Rules {
     return this.zones.filter((zone) => zone[role] === player).map(({ index }) => index);
   }
 }
+
+export const routerName = (zone: string) => `${zone}_router`;
 
 function maskOf<Item>(items: readonly Item[], isIn: (item: Item) => boolean): number {
   return items.reduce((mask, item, index) => (isIn(item) ? mask | (1 << index) : mask), 0);

@@ -15,7 +15,12 @@ export interface TimeStep<Observation extends Values = Values> {
 }
 
 /** One episode at a time, with Gymnasium's `reset` and `step`: a batch of one. */
-export class Environment<Layout = unknown, Observation extends Values = Values, Details = object> {
+export class Environment<
+  Layout = unknown,
+  Observation extends Values = Values,
+  Details = object,
+  Report = unknown,
+> {
   readonly spec: EnvironmentSpec<Layout>;
   readonly agents: readonly string[];
   private readonly observations: Record<string, Observation> = {};
@@ -76,6 +81,14 @@ export class Environment<Layout = unknown, Observation extends Values = Values, 
   /** What the arena can tell of the episode beside its figures. No scored agent can see it. */
   details(): Details {
     return (this.batch.details?.(0) ?? {}) as Details;
+  }
+
+  /** What came with the agent's last observation, under a wrapper that adds reports. */
+  report(agent: string): Report {
+    const { reports } = this.batch.agents[this.indexOf(agent)];
+    if (reports === undefined)
+      throw new InputError("there are no reports without a wrapper that adds them");
+    return reports[0] as Report;
   }
 
   isIdle(agent: string): boolean {

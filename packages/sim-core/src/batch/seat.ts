@@ -63,7 +63,8 @@ export class Seat {
     for (let slot = 0; slot < agents.length; slot++) {
       if (live[slot] === 0) continue;
       this.slot = slot;
-      writeDecision(agents[slot].act(observations[slot], masks[slot]), spec, buffers, slot);
+      const decision = agents[slot].act(observations[slot], masks[slot], buffers.reports?.[slot]);
+      writeDecision(decision, spec, buffers, slot);
     }
   }
 }

@@ -17,9 +17,13 @@ export interface AgentContext<Layout = unknown> {
 export type Decision<Action = number | ArrayLike<number>> =
   Action | { action: Action; message: number };
 
-export interface Agent<Observation extends Values = Values, Action = number | ArrayLike<number>> {
-  /** Called every tick, busy or not. The arrays are valid only during the call. */
-  act(observation: Observation, mask: Uint8Array): Decision<Action>;
+export interface Agent<
+  Observation extends Values = Values,
+  Action = number | ArrayLike<number>,
+  Report = unknown,
+> {
+  /** Called every tick, busy or not. The arrays are valid only during the call. A report needs a wrapper. */
+  act(observation: Observation, mask: Uint8Array, report?: Report): Decision<Action>;
 }
 
 /** Called once for each seat in each episode. */

@@ -48,6 +48,8 @@ export interface AgentSpec<Layout = unknown> {
   observation: ArraySpec;
   action: ActionSpec;
   messageBits: number;
+  /** True if a report comes with each observation. */
+  hasReports?: boolean;
   layout: Layout;
 }
 
@@ -78,6 +80,8 @@ export interface AgentBuffers<Observations extends Values = Values> {
   readonly masks: Uint8Array;
   readonly actions: Int32Array;
   readonly messages: Uint8Array;
+  /** What does not fit an array of fixed length, as plain JSON. Each reset and step puts in new ones. */
+  readonly reports?: unknown[];
 }
 
 export interface Changes {
