@@ -1,3 +1,4 @@
+import { STUDY_DEFAULTS, withHoneytokens } from "@redoubt/honeytokens";
 import type { PlayOptions, RunChoice } from "@redoubt/league";
 import {
   DEFAULT_LIMITS,
@@ -44,20 +45,16 @@ export const force = {
 export const db = { db: { ...text("The SQLite database"), default: "redoubt.db" } } as const;
 
 export const gameOptions = {
-  scenario: text(
-    "A shipped name, or the path of a scenario file",
-    "cage4, or the bundle's arena's",
-  ),
+  scenario: text("A shipped name, or the path of a scenario file", "the bundle's, or its arena's"),
   red: {
-    ...text("The red strategy, or an attack graph's defender", "the scenario's"),
+    ...text("The opponent's script", "the scenario's"),
     alias: "defender",
   },
-  honeytokens: text("Those to switch on in the scenario, such as HT1,HT3 in web", "none"),
-  "max-steps": number(
-    "max-steps",
-    "Where an attack graph's or a coverage episode ends",
-    "the scenario's",
+  honeytokens: text(
+    `Those to switch on in the scenario, or else in ${STUDY_DEFAULTS.scenario}`,
+    "none",
   ),
+  "max-steps": number("max-steps", "Where episodes end, in arenas that allow it", "the scenario's"),
 };
 
 export const seed = { seed: { ...text("A number or any text", "0"), coerce: parseSeed } };
@@ -118,11 +115,6 @@ export const redis = {
   redis: text('The URL of a Redis through which "redoubt worker" processes do the playing'),
 };
 
-/** A scenario's name with those switches. Honeytokens alone mean the scenario that is known for them. */
-export function withHoneytokens(scenario = "web", honeytokens: string): string {
-  return [scenario, ...list(honeytokens).filter((name) => name !== "none")].join("+");
-}
-
 type LimitFlags = InferredOptionTypes<typeof confinedOptions>;
 
 /** Undefined if none is given. */
@@ -139,7 +131,7 @@ export function runChoice(
 ): RunChoice {
   const { honeytokens, maxSteps, red, seed, episodes } = flags;
   const scenario =
-    honeytokens === undefined ? flags.scenario : withHoneytokens(flags.scenario, honeytokens);
+    honeytokens === undefined ? flags.scenario : withHoneytokens(flags.scenario, list(honeytokens));
   return { scenario, maxSteps, red, seed, episodes, limits: limitsFrom(flags) };
 }
 

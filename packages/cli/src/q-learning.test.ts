@@ -1,6 +1,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { installedPath } from "@redoubt/sim-core";
+import { parse } from "csv-parse/sync";
 import { until, workspace } from "./testing/redoubt.ts";
 
 test("tabular Q learns the shortest chain, and to win the web game", async () => {
@@ -69,6 +70,21 @@ test("a checkpoint of the first release is resumed", async () => {
     .map((row) => row.split(",").length);
   expect(widths).toEqual(Array(7).fill(16));
 });
+
+// Release 0.2.0 wrote these files. `expected.json` has what it made of them next.
+test.each(["ppo", "dqn", "tabular-q"])(
+  "%s of release 0.2.0 plays and resumes as it did",
+  async (name) => {
+    const { folder, json } = workspace();
+    const fixtures = installedPath("packages/trainer/src/testing/checkpoint-2");
+    const { mean, valueLosses } = JSON.parse(readFileSync(join(fixtures, "expected.json")))[name];
+    cpSync(join(fixtures, name), join(folder, "old"), { recursive: true });
+    expect((await json("evaluate old --episodes 3")).results[0].mean).toBe(mean);
+    await json("train --resume --steps 300 --backend wasm --workers 1 --out old");
+    const rows = parse(readFileSync(join(folder, "old/metrics.csv")), { columns: true });
+    expect(rows.map(({ valueLoss }) => Number(valueLoss))).toEqual(valueLosses);
+  },
+);
 
 test("a folder that one run is training into is refused to another", async () => {
   const { start, redoubt } = workspace();

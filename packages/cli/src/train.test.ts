@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Game } from "@redoubt/arenas";
-import { decodePolicy, encoderFor, Model, useBackend } from "@redoubt/policy";
+import { decodePolicy, openModel } from "@redoubt/policy";
 import { describeWith, SHORT_GAME } from "@redoubt/runner/testing/bundles";
 import { DecisionRows, readScenario } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
-import { decodeCheckpoint, playRollout } from "@redoubt/trainer";
+import { Collector, decodeCheckpoint, playRollout } from "@redoubt/trainer";
 import { until, workspace } from "./testing/redoubt.ts";
 
 /** An update is 240 steps. */
@@ -57,26 +57,18 @@ test("the result is a bundle of the best policy, which plays as it did in traini
   );
   expect(results[0]).toMatchObject({ submission: "mine", mean: result.best.evaluation });
 
-  const oddsOf = async (policy) => {
-    const game = await Game.open(readScenario(SHORT_GAME));
-    const batch = game.createBatch(2, ["alert-detail"]);
-    const encoder = encoderFor(policy, game.side, batch.spec);
-    const tools = {
-      encoder,
-      model: new Model(await useBackend("wasm"), policy),
-      decisions: new DecisionRows(encoder.inputs, encoder.choices),
-    };
-    const { targets } = await playRollout(
-      batch,
-      { seed: 9, first: 0, count: 2 },
-      tools,
-      checkpoint("mine").plan.recipe,
-    );
-    return targets.map(({ logOdds }) => logOdds);
+  const logProbabilitiesOf = async (policy) => {
+    const { recipe } = checkpoint("mine").plan;
+    const collector = new Collector(await Game.open(readScenario(SHORT_GAME)), recipe);
+    const rows = new DecisionRows(collector.encoder.inputs, collector.encoder.choices);
+    using model = await openModel(policy, "wasm");
+    const chunk = { seed: 9, first: 0, count: 2 };
+    const { samples } = await playRollout(collector, chunk, { model, rows }, recipe);
+    return samples.map(({ logProbability }) => logProbability);
   };
-  const saved = await oddsOf(decodePolicy(read("mine/policy.safetensors"), "policy"));
+  const saved = await logProbabilitiesOf(decodePolicy(read("mine/policy.safetensors"), "policy"));
   expect(new Set(saved).size).toBeGreaterThan(50);
-  expect(saved).toEqual(await oddsOf(checkpoint("mine").best.policy));
+  expect(saved).toEqual(await logProbabilitiesOf(checkpoint("mine").best.policy));
 
   expect(stored()).toMatchObject([{ name: "mine", status: "done", updates: 13 }]);
   expect(stored()[0].metrics.map(({ score }) => `${score}`)).toEqual(

@@ -1,30 +1,30 @@
 import { setImmediate } from "node:timers/promises";
-import { type Backend, NotANumberError } from "@redoubt/policy";
+import { NotANumberError, type TensorBackend } from "@redoubt/policy";
 import { evaluate, MAX_LIMIT, meanOf, runOf, workerCount } from "@redoubt/runner";
 import { findMetric, seedText } from "@redoubt/sim-core";
-import type { Lock, Store, TrainingStatus } from "@redoubt/store";
-import type { Session } from "./algorithm.ts";
-import { ALGORITHMS } from "./algorithms.ts";
-import type { Checkpoint } from "./checkpoint.ts";
-import type { Metrics } from "./metrics.ts";
-import type { Run } from "./run.ts";
+import type { Store, TrainingStatus } from "@redoubt/store";
+import type { Learner } from "./algorithms/algorithm.ts";
+import { ALGORITHMS } from "./algorithms/registry.ts";
+import type { Checkpoint } from "./output/checkpoint.ts";
+import type { UpdateMetrics } from "./output/metrics.ts";
+import type { PreparedTraining } from "./prepare.ts";
 
 export interface TrainOptions {
   /** The native one if it loads, by default. */
-  backend?: Backend;
+  backend?: TensorBackend;
   /** All cores by default. */
   workers?: number;
-  /** Ends the run after the update under way. */
+  /** Ends training after the update under way. */
   signal?: AbortSignal;
-  onStart?(setup: { backend: Session["backend"]; workers: number; earlier: Metrics[] }): void;
-  onUpdate?(row: Metrics, progress: { spent: number; best?: number }): void;
+  onStart?(setup: { backend: Learner["backend"]; workers: number; earlier: UpdateMetrics[] }): void;
+  onUpdate?(row: UpdateMetrics, progress: { spent: number; best?: number }): void;
 }
 
 /** What `redoubt train --json` prints. */
-export interface Trained {
+export interface TrainingResult {
   status: Exclude<TrainingStatus, "running" | "failed">;
   out: string;
-  backend: Session["backend"];
+  backend: Learner["backend"];
   updates: number;
   steps: number;
   seconds: number;
@@ -34,71 +34,60 @@ export interface Trained {
 
 const CHECKPOINT_SECONDS = 5;
 
-export async function train(run: Run, store: Store, options: TrainOptions = {}): Promise<Trained> {
-  const { folder, start } = run;
-  const workers = workerCount(options.workers);
+export async function train(
+  training: PreparedTraining,
+  store: Store,
+  options: TrainOptions = {},
+): Promise<TrainingResult> {
+  const { folder, games, side, start } = training;
+  const { id, plan } = start;
   const started = performance.now();
-  const session = await ALGORITHMS[start.plan.recipe.algorithm].open(start.plan, run.games, {
-    backend: options.backend,
-    workers,
-  });
-  let lock: Lock | undefined;
-  try {
-    lock = folder.lock();
-    if (!run.isResumed) folder.clear();
-    folder.save(start, run.games[0].side);
-    const { name } = folder.bundleOf(start.plan, run.games[0].side, start.learner.policy).manifest;
-    const log = store.trainings.open(
-      { id: start.id, name, backend: session.backend, recipe: start.plan.recipe },
-      start.learner.updates,
-    );
-    const writeFiles = folder.openMetrics(start);
-    options.onStart?.({
-      backend: session.backend,
-      workers: session.workers,
-      earlier: store.trainings.metricsOf(start.id) as Metrics[],
-    });
+  const resources = { backend: options.backend, workers: workerCount(options.workers) };
+  await using learner = await ALGORITHMS[plan.recipe.algorithm].open(start, games, resources);
+  const { backend, workers } = learner;
 
-    let outcome: TrainingStatus = "failed";
-    try {
-      const { status, last } = await learn(run, session, {
-        ...options,
-        clock: () => start.seconds + (performance.now() - started) / 1000,
-        onUpdate(row, progress) {
-          writeFiles(row);
-          log.add(row);
-          options.onUpdate?.(row, progress);
-        },
-      });
-      folder.save(last, run.games[0].side);
-      outcome = status;
-      const { learner, steps, seconds, best } = last;
-      return {
-        status,
-        out: folder.path,
-        backend: session.backend,
-        updates: learner.updates,
-        steps,
-        seconds,
-        best: best && { evaluation: best.evaluation, steps: best.steps },
-      };
-    } finally {
-      log.end(outcome);
-    }
-  } finally {
-    lock?.release();
-    await session.close();
-  }
+  using cleanUp = new DisposableStack();
+  cleanUp.adopt(folder.lock(), (lock) => lock.release());
+  if (!training.isResumed) folder.clear();
+  folder.save(start, side);
+  const { name } = folder.bundleOf(plan, side, start.learner.policy).manifest;
+  const log = store.trainings.open(
+    { id, name, backend, recipe: plan.recipe },
+    start.learner.updates,
+  );
+  let outcome: TrainingStatus = "failed";
+  cleanUp.defer(() => log.end(outcome));
+  const writeFiles = folder.openMetrics(start);
+  options.onStart?.({
+    backend,
+    workers,
+    earlier: store.trainings.metricsOf(id) as UpdateMetrics[],
+  });
+
+  const { status, last } = await learn(training, learner, {
+    ...options,
+    clock: () => start.seconds + (performance.now() - started) / 1000,
+    onUpdate(row, progress) {
+      writeFiles(row);
+      log.add(row);
+      options.onUpdate?.(row, progress);
+    },
+  });
+  folder.save(last, side);
+  outcome = status;
+  const { steps, seconds } = last;
+  const best = last.best && { evaluation: last.best.evaluation, steps: last.best.steps };
+  return { status, out: folder.path, backend, updates: last.learner.updates, steps, seconds, best };
 }
 
 /** Updates until the budget is spent, and returns the last checkpoint that was sound. */
 async function learn(
-  run: Run,
-  session: Session,
+  training: PreparedTraining,
+  learner: Learner,
   { clock, signal, workers, onUpdate }: TrainOptions & { clock(): number },
-): Promise<{ status: Trained["status"]; last: Checkpoint }> {
-  const { recipe } = run.start.plan;
-  let last = run.start;
+): Promise<{ status: TrainingResult["status"]; last: Checkpoint }> {
+  const { recipe } = training.start.plan;
+  let last = training.start;
   let savedAt = clock();
   // Leaves time for the last evaluation, by how long the one before took.
   let reserve = 0;
@@ -113,21 +102,21 @@ async function learn(
       // An update on this thread never waits, and a signal is heard only between tasks.
       await setImmediate();
       if (signal?.aborted) return { status: "interrupted", last };
-      const { learner, report } = await session.update(last.learner, spentBy(last));
-      let next = { ...last, learner, steps: last.steps + report.steps, seconds: clock() };
+      const { state, report } = await learner.update(last.learner, spentBy(last));
+      let next = { ...last, learner: state, steps: last.steps + report.steps, seconds: clock() };
       const isLast = spentBy(next) === 1;
 
       let evaluation: number | undefined;
-      if (isLast || learner.updates % recipe.evaluateEvery === 0) {
-        evaluation = await evaluatePolicy(run, next, workers);
+      if (isLast || state.updates % recipe.evaluateEvery === 0) {
+        evaluation = await evaluatePolicy(training, next, workers);
         reserve = clock() - next.seconds;
-        next = { ...next, seconds: clock(), best: better(run, next, evaluation) };
+        next = { ...next, seconds: clock(), best: better(training, next, evaluation) };
       }
       const row = {
         ...report,
-        update: learner.updates,
+        update: state.updates,
         steps: next.steps,
-        episodes: learner.updates * recipe.episodesPerUpdate,
+        episodes: state.updates * recipe.episodesPerUpdate,
         seconds: next.seconds,
         evaluation,
         stepsPerSecond: Math.round(next.steps / next.seconds),
@@ -137,7 +126,7 @@ async function learn(
       onUpdate?.(row, { spent: spentBy(last), best: last.best?.evaluation });
       if (isLast) break;
       if (evaluation !== undefined || clock() - savedAt > CHECKPOINT_SECONDS) {
-        run.folder.save(last, run.games[0].side);
+        training.folder.save(last, training.side);
         savedAt = clock();
       }
     }
@@ -150,11 +139,11 @@ async function learn(
 
 /** Scores the policy as `redoubt evaluate` would, always on the same episodes, which it never trains on. */
 async function evaluatePolicy(
-  { folder, games }: Run,
+  { folder, games, side }: PreparedTraining,
   { plan, learner }: Checkpoint,
   workers?: number,
 ): Promise<number> {
-  const bundle = folder.bundleOf(plan, games[0].side, learner.policy);
+  const bundle = folder.bundleOf(plan, side, learner.policy);
   const seed = `validation ${seedText(plan.recipe.seed)}`;
   const episodes = Math.ceil(plan.recipe.evaluationEpisodes / games.length);
   const means: number[] = [];
@@ -168,8 +157,12 @@ async function evaluatePolicy(
   return meanOf(means);
 }
 
-function better({ games }: Run, { plan, best, learner, steps }: Checkpoint, evaluation: number) {
-  const sign = findMetric(games[0].side.metrics, plan.recipe.keepBy).better === "higher" ? 1 : -1;
+function better(
+  { side }: PreparedTraining,
+  { plan, best, learner, steps }: Checkpoint,
+  evaluation: number,
+) {
+  const sign = findMetric(side.metrics, plan.recipe.keepBy).better === "higher" ? 1 : -1;
   const isBest = best === undefined || sign * evaluation >= sign * best.evaluation;
   return isBest ? { evaluation, steps, policy: learner.policy } : best;
 }

@@ -1,7 +1,7 @@
 // The script of the file that "redoubt honeytokens --out" writes.
 
 import { barX, ruleX, text } from "@observablehq/plot";
-import type { CombinationReport, HoneytokenReport } from "@redoubt/trainer";
+import type { CombinationReport, HoneytokenReport } from "@redoubt/honeytokens";
 import {
   CHART_TITLE,
   combinationTitle,
@@ -10,7 +10,7 @@ import {
   percent,
   type ReportTable,
   tablesOf,
-} from "@redoubt/trainer";
+} from "@redoubt/honeytokens";
 import { Chart } from "./parts/chart.tsx";
 import { Card, Heading, Scroller } from "./parts/page.tsx";
 import { renderStandalone } from "./standalone.tsx";

@@ -11,7 +11,47 @@ import {
 import type { Layout } from "../observation/layout.ts";
 import { DefenderMemory, NEVER } from "./host-memory.ts";
 
-const INPUTS = 32;
+/** A row's features, in order. The manual's table is made from this one. */
+export const HOST_FEATURES = {
+  isServer: "Whether it is a server",
+  isAlerting: "Whether it has an exploit alert that no Remove has answered",
+  wasExploited: "Whether an exploit on it was seen",
+  justExploited: "The ticks since then, fading by 3",
+  latelyExploited: "The same, fading by 30",
+  hasUserFile: "Whether Analyse found a user's malware",
+  hasRootFile: "Whether Analyse found root's malware",
+  isScanned: "Whether a scan of it was seen since its last exploit",
+  isScannerKnown: "Whether that scan's source is known",
+  isScannerGone: "Whether that source has been restored",
+  wasSource: "Whether it was the source of an alert",
+  isFirstSource: "Whether it was the first source that the defender saw",
+  latelySource: "The ticks since it was a source, fading by 20",
+  reach: "The hosts that it is known to have scanned, growing by 4, times 2",
+  reachShare: "Their share of the defender's hosts, times 3",
+  exploitsLaunched: "The exploits seen from it, growing by 1",
+  unanalysed: "The ticks since its Analyse or Restore, growing by 10",
+  longUnanalysed: "The same, growing by 100, times 2",
+  latelyRemoved: "The ticks since its Remove, fading by 10",
+  unrestored: "The ticks since its Restore, growing by 100",
+  hasDecoy: "Whether it has a decoy",
+  decoys: "Its decoys, up to 6, divided by 4",
+  isolation: "The share of zones from which policy cuts its zone off",
+  isIsolated: "Whether that is all of them",
+  time: "The share of the episode that is gone",
+  hostShare: "5 divided by the number of the defender's hosts",
+  wasAttacked: "Whether the defender has seen any sign of an attacker",
+  latelyAttacked: "The ticks since the last, fading by 10",
+  sourcesSeen: "The sources that the defender has seen, growing by 3",
+  restores: "The Restores that it has made, growing by 1",
+  scannersKnown: "The share of its hosts whose scanner is known",
+  scannersGone: "The share whose scanner has been restored",
+};
+
+type Feature = keyof typeof HOST_FEATURES;
+const NAMES = Object.keys(HOST_FEATURES);
+/** Each one's place. The formulas stay together in `encode`, which calls no function for each cell. */
+const AT = Object.fromEntries(NAMES.map((name, at) => [name, at])) as Record<Feature, number>;
+const INPUTS = NAMES.length;
 const CHOICES = 5;
 
 /**
@@ -62,43 +102,39 @@ class HostRows extends DefenderMemory implements SeatEncoder {
 
     for (let place = 0; place < hosts.length; place++) {
       const host = hosts[place];
-      let cell = (firstRow + place) * INPUTS;
-      features[cell++] = +host.layout.isServer;
-      // What was done to it.
-      features[cell++] = +host.isAlerting;
-      features[cell++] = +(host.exploitedAt !== NEVER);
-      features[cell++] = fading(tick - host.exploitedAt, 3);
-      features[cell++] = fading(tick - host.exploitedAt, 30);
-      features[cell++] = +host.hasUserFile;
-      features[cell++] = +host.hasRootFile;
-      features[cell++] = +host.isScanned;
-      features[cell++] = +(host.scanner !== null);
-      features[cell++] = +host.isScannerGone;
-      // What was done from it.
-      features[cell++] = +(host.sourceAt !== NEVER);
-      features[cell++] = +host.isFirstSource;
-      features[cell++] = fading(tick - host.sourceAt, 20);
-      features[cell++] = 2 * growing(host.reach, 4);
-      features[cell++] = 3 * host.reach * share;
-      features[cell++] = growing(host.exploitsLaunched, 1);
-      // What the defender did about it.
-      features[cell++] = growing(tick - host.analysedAt, 10);
-      features[cell++] = 2 * growing(tick - host.analysedAt, 100);
-      features[cell++] = fading(tick - host.removedAt, 10);
-      features[cell++] = growing(tick - host.restoredAt, 100);
-      features[cell++] = +(host.decoys > 0);
-      features[cell++] = Math.min(host.decoys, 6) / 4;
-      // Its zone, and the defender's whole area.
-      features[cell++] = isolation[zoneOf[place]];
-      features[cell++] = +(isolation[zoneOf[place]] === 1);
-      features[cell++] = tick / this.maxSteps;
-      features[cell++] = 5 * share;
-      features[cell++] = +(this.attackedAt !== NEVER);
-      features[cell++] = fading(tick - this.attackedAt, 10);
-      features[cell++] = growing(this.sourcesSeen, 3);
-      features[cell++] = growing(this.restores, 1);
-      features[cell++] = scannersKnown * share;
-      features[cell++] = scannersGone * share;
+      const row = (firstRow + place) * INPUTS;
+      features[row + AT.isServer] = +host.layout.isServer;
+      features[row + AT.isAlerting] = +host.isAlerting;
+      features[row + AT.wasExploited] = +(host.exploitedAt !== NEVER);
+      features[row + AT.justExploited] = fading(tick - host.exploitedAt, 3);
+      features[row + AT.latelyExploited] = fading(tick - host.exploitedAt, 30);
+      features[row + AT.hasUserFile] = +host.hasUserFile;
+      features[row + AT.hasRootFile] = +host.hasRootFile;
+      features[row + AT.isScanned] = +host.isScanned;
+      features[row + AT.isScannerKnown] = +(host.scanner !== null);
+      features[row + AT.isScannerGone] = +host.isScannerGone;
+      features[row + AT.wasSource] = +(host.sourceAt !== NEVER);
+      features[row + AT.isFirstSource] = +host.isFirstSource;
+      features[row + AT.latelySource] = fading(tick - host.sourceAt, 20);
+      features[row + AT.reach] = 2 * growing(host.reach, 4);
+      features[row + AT.reachShare] = 3 * host.reach * share;
+      features[row + AT.exploitsLaunched] = growing(host.exploitsLaunched, 1);
+      features[row + AT.unanalysed] = growing(tick - host.analysedAt, 10);
+      features[row + AT.longUnanalysed] = 2 * growing(tick - host.analysedAt, 100);
+      features[row + AT.latelyRemoved] = fading(tick - host.removedAt, 10);
+      features[row + AT.unrestored] = growing(tick - host.restoredAt, 100);
+      features[row + AT.hasDecoy] = +(host.decoys > 0);
+      features[row + AT.decoys] = Math.min(host.decoys, 6) / 4;
+      features[row + AT.isolation] = isolation[zoneOf[place]];
+      features[row + AT.isIsolated] = +(isolation[zoneOf[place]] === 1);
+      features[row + AT.time] = tick / this.maxSteps;
+      features[row + AT.hostShare] = 5 * share;
+      features[row + AT.wasAttacked] = +(this.attackedAt !== NEVER);
+      features[row + AT.latelyAttacked] = fading(tick - this.attackedAt, 10);
+      features[row + AT.sourcesSeen] = growing(this.sourcesSeen, 3);
+      features[row + AT.restores] = growing(this.restores, 1);
+      features[row + AT.scannersKnown] = scannersKnown * share;
+      features[row + AT.scannersGone] = scannersGone * share;
 
       let choice = (firstRow + place) * CHOICES;
       actions[choice++] = host.layout.analyse;

@@ -1,7 +1,7 @@
+import { STUDY_DEFAULTS, studyHoneytokens } from "@redoubt/honeytokens";
 import { checkNew, writeNew } from "@redoubt/league";
 import { standalonePage } from "@redoubt/server";
 import { printable } from "@redoubt/sim-core";
-import { STUDY_DEFAULTS, studyHoneytokens } from "@redoubt/trainer";
 import { command, Exit } from "../command.ts";
 import { force, json, list, number, seed, text } from "../options.ts";
 import { formatHoneytokens } from "../print/honeytokens.ts";
@@ -13,7 +13,7 @@ export default command(
   "Train attackers against each combination of honeytokens, and report how they are detected",
   (parser) =>
     parser.options({
-      scenario: { ...text("A shipped name, or the path of a scenario file"), default: "web" },
+      scenario: text("A shipped name, or the path of a scenario file", STUDY_DEFAULTS.scenario),
       honeytokens: text("Those to combine, with commas between", "all"),
       defender: text("The defender", "the scenario's"),
       algorithm: {
@@ -35,35 +35,22 @@ export default command(
       ...json,
     }),
   async (flags) => {
-    const { scenario, defender, algorithm, workers, out, seed = 0 } = flags;
+    const { defender, algorithm, workers, out, seed = 0 } = flags;
     const {
+      scenario = STUDY_DEFAULTS.scenario,
       attackers = STUDY_DEFAULTS.attackers,
       episodes = STUDY_DEFAULTS.episodes,
       exploration = STUDY_DEFAULTS.exploration,
     } = flags;
     const honeytokens = flags.honeytokens === undefined ? undefined : list(flags.honeytokens);
     checkNew(out === undefined ? [] : [out], flags.force);
-    const report = await studyHoneytokens(
-      {
-        scenario,
-        honeytokens,
-        defender,
-        algorithm,
-        attackers,
-        episodes,
-        exploration,
-        seed,
-        workers,
-      },
-      progressBar(),
-    );
+    const study = { scenario, defender, algorithm, attackers, episodes, exploration, seed };
+    const report = await studyHoneytokens({ ...study, honeytokens, workers }, progressBar());
     if (out !== undefined)
       writeNew(new Map([[out, standalonePage("honeytokens-file", report)]]), flags.force);
+    const wrote = out === undefined ? "" : `\n\nWrote ${printable(out)}`;
     if (flags.json) printJson(report);
-    else
-      console.log(
-        formatHoneytokens(report) + (out === undefined ? "" : `\n\nWrote ${printable(out)}`),
-      );
+    else console.log(formatHoneytokens(report) + wrote);
     return Exit.Done;
   },
 );

@@ -6,7 +6,7 @@ import { printJson } from "../print/text.ts";
 
 export default command(
   "play",
-  "Play an attack graph or a coverage target yourself, at a prompt or from a script",
+  "Play a scenario of one agent yourself, at a prompt or from a script",
   (parser) =>
     parser.options({
       ...gameOptions,

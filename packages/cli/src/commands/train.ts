@@ -1,3 +1,4 @@
+import { withHoneytokens } from "@redoubt/honeytokens";
 import { BACKENDS } from "@redoubt/policy";
 import { parseSeed } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
@@ -5,14 +6,14 @@ import {
   DEFAULT_MINUTES,
   defaultSettings,
   listTrainable,
-  prepareRun,
+  prepareTraining,
   type RecipePatch,
   recipeSchema,
   train,
 } from "@redoubt/trainer";
 import type { Options } from "yargs";
 import { command, Exit, stopSignal } from "../command.ts";
-import { db, force, gameOptions, json, list, number, text, withHoneytokens } from "../options.ts";
+import { db, force, gameOptions, json, list, number, text } from "../options.ts";
 import { printJson } from "../print/text.ts";
 import { trainingDisplay } from "../print/training.ts";
 
@@ -41,7 +42,7 @@ const HELP: Record<Key, string> = {
   schedule: "How that and the entropy bonus fall: linear, cosine or constant",
   discount: "For each tick",
   gaeLambda: "For each tick",
-  clip: "How far an update may change an action's odds",
+  clip: "How far an update may change an action's probability",
   entropyBonus: "The weight of the entropy, at the start",
   valueWeight: "The weight of the value loss",
   maxGradientNorm: "Longer gradients are cut to this",
@@ -50,10 +51,10 @@ const HELP: Record<Key, string> = {
   evaluateEvery: "Updates between evaluations",
   evaluationEpisodes: "Episodes in each evaluation",
   keepBy: "The metric by which the best policy is kept",
-  explorationStart: "The odds of a random choice, at the start",
+  explorationStart: "The probability of a random choice, at the start",
   explorationEnd: "What they fall towards",
   explorationDecay: "The decisions in which the gap shrinks by a factor of e",
-  scoredExploration: "The odds of a random choice when the policy is scored",
+  scoredExploration: "The probability of a random choice when the policy is scored",
   rewardClipping: "Rescale rewards so that the lowest is -1 and the highest 1",
   replaySize: "How many transitions are remembered",
   batchSize: "Transitions in each step of the optimiser",
@@ -122,22 +123,15 @@ export default command(
   async (flags) => {
     const given = KEYS.map((key) => [key, (flags as Record<string, unknown>)[key]]);
     const patch: RecipePatch = Object.fromEntries(given.filter(([, value]) => value !== undefined));
-    const { honeytokens } = flags;
-    if (honeytokens !== undefined)
-      patch.scenario = (patch.scenario ?? [undefined]).map((name) =>
-        withHoneytokens(name, honeytokens),
-      );
-    const run = await prepareRun({
-      out: flags.out,
-      recipeFile: flags.recipe,
-      flags: patch,
-      resume: flags.resume,
-      force: flags.force,
-    });
+    const { out, resume, force, honeytokens } = flags;
+    const switchOn = (scenario?: string) => withHoneytokens(scenario, list(honeytokens ?? ""));
+    if (honeytokens !== undefined) patch.scenario = patch.scenario?.map(switchOn) ?? [switchOn()];
+    const request = { out, recipeFile: flags.recipe, flags: patch, resume, force };
+    const training = await prepareTraining(request);
 
-    const display = trainingDisplay(run);
+    const display = trainingDisplay(training);
     using store = new Store(flags.db);
-    const result = await train(run, store, {
+    const result = await train(training, store, {
       backend: flags.backend,
       workers: flags.workers,
       signal: stopSignal(),

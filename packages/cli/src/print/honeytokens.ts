@@ -1,5 +1,4 @@
-import { printable } from "@redoubt/sim-core";
-import type { HoneytokenReport } from "@redoubt/trainer";
+import type { HoneytokenReport } from "@redoubt/honeytokens";
 import {
   CHART_TITLE,
   combinationTitle,
@@ -7,7 +6,8 @@ import {
   KEY,
   percent,
   tablesOf,
-} from "@redoubt/trainer";
+} from "@redoubt/honeytokens";
+import { printable } from "@redoubt/sim-core";
 import chalk from "chalk";
 import { terminalTable } from "./text.ts";
 

@@ -1,6 +1,11 @@
 import { points } from "@redoubt/league";
 import { counted, isShippedScenario, printable } from "@redoubt/sim-core";
-import type { Metrics, Run, Trained, TrainOptions } from "@redoubt/trainer";
+import type {
+  PreparedTraining,
+  TrainingResult,
+  TrainOptions,
+  UpdateMetrics,
+} from "@redoubt/trainer";
 import asciichart from "asciichart";
 import { createLogUpdate } from "log-update";
 
@@ -40,7 +45,7 @@ class Curve {
 }
 
 /** Progress on standard error: redrawn in a terminal, and elsewhere a line now and then. */
-export function trainingDisplay({ start, isResumed }: Run) {
+export function trainingDisplay({ start, isResumed }: PreparedTraining) {
   const redraw = process.stderr.isTTY
     ? createLogUpdate(process.stderr, { showCursor: true })
     : null;
@@ -50,7 +55,7 @@ export function trainingDisplay({ start, isResumed }: Run) {
   let printedAt = -Infinity;
   let first: { spent: number; seconds: number } | undefined;
 
-  function status(row: Metrics, spent: number, best?: number): string {
+  function status(row: UpdateMetrics, spent: number, best?: number): string {
     first ??= { spent, seconds: row.seconds };
     const left = ((1 - spent) * (row.seconds - first.seconds)) / (spent - first.spent);
     return [
@@ -84,7 +89,7 @@ export function trainingDisplay({ start, isResumed }: Run) {
   };
 
   /** Clears the progress, and returns the text that takes its place. */
-  function finish({ status, out, steps, seconds, best }: Trained): string {
+  function finish({ status, out, steps, seconds, best }: TrainingResult): string {
     redraw?.clear();
     const folder = printable(out);
     const scenario = isShippedScenario(recipe.scenario[0])

@@ -1,13 +1,9 @@
-import { PASS_BYTES, type Policy } from "@redoubt/policy";
+import { architectureOf, type Policy } from "@redoubt/policy";
 import type { Failure } from "../failure.ts";
 import type { Limits } from "../limits.ts";
 
 const MULTIPLICATIONS_PER_SECOND = 1e10;
 const FLOAT_BYTES = 4;
-/** As they were read, as tensors, and as the backend packs them. */
-const WEIGHT_COPIES = 3;
-/** A table's two arrays for a state, and its place in the map. */
-const STATE_BYTES = 512;
 /** A tick's rows lie in arrays with room to grow, and each answer has an action beside it. */
 const ROW_COPIES = { inputs: 1.5, outputs: 2.5 };
 
@@ -22,17 +18,10 @@ export class PolicyBudget {
     policy: Policy,
     private readonly limits: Limits,
   ) {
-    if ("states" in policy) {
-      const [features, choices] = policy.shape;
-      const stateBytes = STATE_BYTES + 2 * FLOAT_BYTES * (features + choices);
-      this.secondsPerRow = (features + choices) / MULTIPLICATIONS_PER_SECOND;
-      this.fixedBytes = (policy.states.length / features) * stateBytes;
-      this.outputs = choices + 1;
-    } else {
-      this.secondsPerRow = policy.parameters.length / MULTIPLICATIONS_PER_SECOND;
-      this.fixedBytes = WEIGHT_COPIES * policy.parameters.byteLength + PASS_BYTES;
-      this.outputs = policy.sizes[policy.sizes.length - 1];
-    }
+    const { choices, work, bytes } = architectureOf(policy).measure(policy);
+    this.secondsPerRow = work / MULTIPLICATIONS_PER_SECOND;
+    this.fixedBytes = bytes;
+    this.outputs = choices + 1;
   }
 
   beginChunk(): void {

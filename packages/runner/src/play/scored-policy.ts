@@ -59,7 +59,8 @@ export async function scoredPolicy(
   };
   // Its weights alone may be too much to load.
   spend(0, 0);
-  const { team, predictor } = await openPolicy(policy, await sideOf(program), batch, spend);
+  const { team, model } = await openPolicy(policy, await sideOf(program), batch);
+  team.beforeForward = spend;
   return {
     isReusable: true,
     begin(count, words) {
@@ -76,6 +77,6 @@ export async function scoredPolicy(
       }
     },
     takeLog: () => "",
-    close: async () => predictor.dispose(),
+    close: async () => model[Symbol.dispose](),
   };
 }

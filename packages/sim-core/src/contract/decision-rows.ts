@@ -4,7 +4,7 @@ export const MASKED = -1;
 /**
  * What a model is asked, for many decisions. A decision is one or more rows, such as one for each
  * host. A row has `inputs` features, and offers `choices` actions. The model answers each row
- * with a logit for each choice, and then its share of the state's value.
+ * with an output for each choice, and then its share of the state's value.
  */
 export class DecisionRows {
   features = new Float32Array(0);
@@ -13,6 +13,8 @@ export class DecisionRows {
   rows = 0;
   /** Decision i has the rows from `bounds[i]` up to `bounds[i + 1]`. */
   readonly bounds = [0];
+  /** Whose each decision is: the slot times the agents, plus the agent. */
+  readonly seats: number[] = [];
   readonly outputs: number;
 
   constructor(
@@ -31,11 +33,11 @@ export class DecisionRows {
     this.bounds.length = 1;
   }
 
-  /** Adds a decision and returns its first row. The caller must write every cell of its rows. */
+  /** Adds a decision, unless it has no rows, and returns its first. The caller must write their every cell. */
   add(rows: number): number {
     const first = this.rows;
     this.rows += rows;
-    this.bounds.push(this.rows);
+    if (rows > 0) this.bounds.push(this.rows);
     if (this.rows * this.inputs > this.features.length) this.grow(Math.ceil(1.5 * this.rows));
     return first;
   }
@@ -44,6 +46,7 @@ export class DecisionRows {
     const { inputs, choices } = this;
     const start = source.bounds[decision];
     const end = source.bounds[decision + 1];
+    this.seats[this.count] = source.seats[decision];
     const row = this.add(end - start);
     this.features.set(source.features.subarray(start * inputs, end * inputs), row * inputs);
     this.actions.set(source.actions.subarray(start * choices, end * choices), row * choices);

@@ -1,0 +1,18 @@
+// A worker thread of PPO.
+
+import { openModel, type TensorBackend } from "@redoubt/policy";
+import { Piscina } from "piscina";
+import { openGames } from "../../recipe/plan.ts";
+import { createShard, type Shard } from "./shard.ts";
+import type { ShardSetup } from "./shard-threads.ts";
+
+let shard: Shard;
+
+export default async function start(backend: TensorBackend): Promise<void> {
+  const { plan, policy, count } = Piscina.workerData as ShardSetup;
+  const size = Math.ceil(plan.recipe.episodesPerUpdate / count);
+  shard = createShard(await openModel(policy, backend), await openGames(plan), size, plan.recipe);
+}
+
+export const collect: Shard["collect"] = (task) => shard.collect(task);
+export const gradient: Shard["gradient"] = (task) => shard.gradient(task);
