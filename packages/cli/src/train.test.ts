@@ -31,12 +31,10 @@ function training() {
   };
   const checkpoint = (out) => decodeCheckpoint(read(`${out}/checkpoint.safetensors`), out);
   const stored = () => {
-    const store = new Store(path("redoubt.db"));
-    const runs = store.trainings
+    using store = new Store(path("redoubt.db"));
+    return store.trainings
       .list()
       .map((run) => ({ ...run, metrics: store.trainings.metricsOf(run.id) }));
-    store.close();
-    return runs;
   };
   return { ...space, path, read, rows, checkpoint, stored };
 }
