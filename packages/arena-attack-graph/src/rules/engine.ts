@@ -53,7 +53,7 @@ export class Engine {
     this.turn.begin(-1, -1);
     const { nodes } = this.network;
     for (let node = 0; node < nodes.length; node++)
-      if (nodes[node].isStart) this.exploits.own(node, 1);
+      if (nodes[node].startPrivilege > 0) this.exploits.own(node, nodes[node].startPrivilege);
     this.defend = this.defender.create?.(this.machines, new Random(words, 1));
   }
 
@@ -100,12 +100,17 @@ export class Engine {
     const isGoalMet =
       ownedCount >= goal.ownAtLeast &&
       ownedCount / nodes.length >= goal.ownFraction &&
+      this.ownsAll(goal.own) &&
       this.score >= goal.reward &&
       (!goal.flag || this.knowledge.hasFlag) &&
       (!isDefended || availability < goal.availabilityBelow);
     if (isGoalMet) return "goal";
     if (isDefended && availability < (this.defender.sla ?? 0)) return "sla-breach";
     return ownedCount === 0 ? "eviction" : null;
+  }
+
+  private ownsAll(nodes: readonly number[]): boolean {
+    return nodes.every((node) => this.machines.isOwned(node));
   }
 
   private namesKnownNodes(): boolean {

@@ -7,6 +7,7 @@ import { DEFAULT_PORTS, levelOf, type Vocabularies, vocabulariesOf } from "./voc
 
 const BASE_GOAL: Goal = {
   reward: 0,
+  own: [],
   ownAtLeast: 0,
   ownFraction: 1,
   availabilityBelow: 1,
@@ -72,23 +73,35 @@ export function compileNetwork(scenario: Scenario, source: string): Network {
     isGlobal: names.properties.names.map((_, property) => global.includes(property)),
     histories,
     prices: pricesOf(isWeb, scenario.rewards ?? {}),
-    goal: { ...(isWeb ? WEB_GOAL : BASE_GOAL), ...scenario.goal },
+    goal: inField(source, "goal.own", () => compileGoal(scenario, names)),
   };
 }
 
+/** Naming nodes replaces the usual goal of owning all, or of taking the flag. */
+function compileGoal({ variant, goal = {} }: Scenario, names: Vocabularies): Goal {
+  const usual = variant === "web" ? WEB_GOAL : BASE_GOAL;
+  const own = names.nodes.indicesOf(goal.own);
+  return { ...usual, ...(goal.own && { ownFraction: 0, flag: false }), ...goal, own };
+}
+
 function compileMachine(data: NodeData, names: Vocabularies, initial: readonly number[]) {
-  const { properties: labels = [], services = {}, firewall = {} } = data;
+  const { properties: labels = [], services = {}, firewall = {}, privilege } = data;
+  if (privilege !== undefined && !data.start)
+    throw new InputError('"privilege" needs "start": true');
   const properties = names.properties.indicesOf(labels.filter((label) => levelOf(label) === 0));
   const rulesOf = (given: typeof firewall.inbound = { allow: DEFAULT_PORTS }): Rule[] => [
     ...names.firewallPorts.indicesOf(given.block).map((port) => ({ port, isAllowed: false })),
     ...names.firewallPorts.indicesOf(given.allow).map((port) => ({ port, isAllowed: true })),
   ];
   return {
-    isStart: data.start ?? false,
+    startPrivilege: data.start ? (privilege ?? 1) : 0,
     value: data.value ?? 0,
     properties,
     initialProperties: properties.filter((property) => initial.includes(property)),
-    reached: labels.reduce((bits, label) => bits | (1 << levelOf(label)), 0),
+    reached: labels.reduce(
+      (bits, label) => bits | (1 << levelOf(label)),
+      privilege ? 1 << privilege : 0,
+    ),
     services: Object.entries(services).map(([port, given]): Service => {
       const {
         secrets,

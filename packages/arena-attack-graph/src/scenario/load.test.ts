@@ -110,8 +110,8 @@ test("every shipped goal can be reached, under all 16 combinations of honeytoken
 
 test("a drawn network depends on its seed alone, and attackers get beyond the start's own peers", () => {
   const seeds = [...Array(12).keys()];
-  const reaches = seeds.map((seed) => reachOf(load(`random-traffic-${seed}`).network).owned);
-  expect(seeds.map((seed) => reachOf(load(`random-traffic-${seed}`).network).owned)).toEqual(
+  const reaches = seeds.map((seed) => reachOf(load(`random-traffic-${seed}`).network).owned.size);
+  expect(seeds.map((seed) => reachOf(load(`random-traffic-${seed}`).network).owned.size)).toEqual(
     reaches,
   );
   expect(new Set(reaches).size).toBeGreaterThan(3);

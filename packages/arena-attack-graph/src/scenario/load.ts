@@ -5,8 +5,9 @@ import { chain } from "./generators/chain.ts";
 import { randomTraffic } from "./generators/random-traffic.ts";
 import { applySwitches } from "./honeytokens.ts";
 import type { Network } from "./network.ts";
-import { reachOf, whyUnreachable } from "./reach.ts";
+import { reachOf } from "./reach.ts";
 import { type Scenario, scenarioSchema } from "./schema.ts";
+import { whyUnreachable } from "./unreachable.ts";
 
 export interface Loaded {
   scenario: Scenario;
@@ -24,7 +25,7 @@ export function loadScenario({ data, source }: ScenarioDocument): Loaded {
     network.goal = {
       ...network.goal,
       ownFraction: 0,
-      ownAtLeast: Math.max(2, reachOf(network).owned),
+      ownAtLeast: Math.max(2, reachOf(network).owned.size),
     };
   const obstacle = whyUnreachable(network);
   const warnings = obstacle ? [`${source}: goal: cannot be reached: ${obstacle}`] : [];

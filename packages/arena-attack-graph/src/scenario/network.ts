@@ -80,7 +80,8 @@ export interface Rule {
 
 export interface Node {
   name: string;
-  isStart: boolean;
+  /** The level at which the attacker owns it when an episode begins, or 0. */
+  startPrivilege: number;
   value: number;
   properties: number[];
   /** Those of them that become known when it is leaked. */
@@ -101,6 +102,7 @@ export interface Node {
 
 export interface Goal {
   reward: number;
+  own: readonly number[];
   ownAtLeast: number;
   ownFraction: number;
   availabilityBelow: number;

@@ -1,9 +1,20 @@
 import { Truth } from "./formula.ts";
-import { allows, type Facts, type Network, type Outcome, takesNode } from "./network.ts";
+import {
+  allows,
+  type Facts,
+  type Network,
+  type Node,
+  type Outcome,
+  type Service,
+  takesNode,
+} from "./network.ts";
 
 export interface Reach {
-  owned: number;
+  discovered: ReadonlySet<number>;
+  owned: ReadonlySet<number>;
   hasFlag: boolean;
+  /** Why no connection to that service of that node can work, if none can. */
+  whyShut(node: Node, service: Service): string | undefined;
 }
 
 /** The most that an attacker could achieve with no defender. Whatever the order of play decides is granted. */
@@ -48,14 +59,16 @@ export function reachOf({ nodes, library, isGlobal }: Network): Reach {
     learnt.add(`level ${outcome.escalation} ${node}`);
   }
 
+  function whyShut({ inbound }: Node, { port, isRunning, secrets: accepted }: Service) {
+    if (!isRunning) return "is stopped";
+    if (!allows(inbound, port)) return "is blocked by its firewall";
+    if (!outboundPorts.has(port)) return "is blocked outbound by every node that can be owned";
+    return accepted.isDisjointFrom(secrets) ? "accepts no secret that can be leaked" : undefined;
+  }
+
   function visit(): void {
-    const { services, inbound, vulnerabilities, firstHistory } = nodes[node];
-    const opens = ({ port, isRunning, secrets: accepted }: (typeof services)[number]) =>
-      isRunning &&
-      outboundPorts.has(port) &&
-      allows(inbound, port) &&
-      [...accepted].some((secret) => secrets.has(secret));
-    if (!owned.has(node) && services.some(opens)) own(node);
+    const { services, vulnerabilities, firstHistory } = nodes[node];
+    if (!owned.has(node) && services.some((service) => !whyShut(nodes[node], service))) own(node);
     for (const { isLocal, alternatives } of [...library, ...vulnerabilities]) {
       if (isLocal && !owned.has(node)) continue;
       for (const { holds, outcome, history } of alternatives) {
@@ -66,20 +79,10 @@ export function reachOf({ nodes, library, isGlobal }: Network): Reach {
     }
   }
 
-  for (const [index, { isStart }] of nodes.entries()) if (isStart) own(index);
+  for (const [index, { startPrivilege }] of nodes.entries()) if (startPrivilege > 0) own(index);
   for (let progress = -1; progress < used.size + owned.size; ) {
     progress = used.size + owned.size;
     for (node of discovered) visit();
   }
-  return { owned: owned.size, hasFlag: learnt.has("flag") };
-}
-
-/** Why the attacker can never reach its goal, if that is so. */
-export function whyUnreachable(network: Network): string | undefined {
-  const { goal, nodes } = network;
-  const { owned, hasFlag } = reachOf(network);
-  if (goal.flag && !hasFlag) return "no flag can be taken";
-  const key = owned < goal.ownAtLeast ? "ownAtLeast" : "ownFraction";
-  if (owned >= goal.ownAtLeast && owned / nodes.length >= goal.ownFraction) return undefined;
-  return `at most ${owned} of the ${nodes.length} nodes can be owned, and "${key}" is ${goal[key]}`;
+  return { discovered, owned, whyShut, hasFlag: learnt.has("flag") };
 }

@@ -81,6 +81,7 @@ const rules = someOf({ block: names(), allow: names() });
 const node = someOf({
   description,
   start: Type.Boolean(),
+  privilege: wholeNumber(1, 3),
   value: amount(),
   properties: names(),
   services: byName(service),
@@ -149,6 +150,7 @@ export const scenarioSchema = someOf({
   switches: names(),
   goal: someOf({
     reward: Type.Number(),
+    own: Type.Array(name(), { minItems: 1, maxItems: MAX_NODES, uniqueItems: true }),
     ownAtLeast: wholeNumber(0, 1e6),
     ownFraction: odds(),
     availabilityBelow: Type.Number({ minimum: 0, maximum: 2 }),
