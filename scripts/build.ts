@@ -85,6 +85,15 @@ const builds = await Promise.all([
 
 requireNodeIn("dist/cli.js", "dist/index.js");
 writeTypes();
+// What a Python wheel must carry beside these files.
+writeFileSync(
+  "dist/external.json",
+  JSON.stringify([
+    ...(bundling.external ?? []),
+    "@tensorflow/tfjs-core",
+    "@tensorflow/tfjs-backend-wasm",
+  ]),
+);
 writeLicences([
   ...builds.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})),
   "node_modules/@cwasm/lodepng",
@@ -126,6 +135,9 @@ function writeTypes() {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], {
     stdio: "inherit",
   });
+  // The library calls these, but shows none of their types.
+  for (const name of ["league", "policy", "runner", "store"])
+    rmSync(join("dist/types", name), { recursive: true, force: true });
   for (const file of readdirSync("dist/types", { recursive: true, encoding: "utf8" })) {
     if (!file.endsWith(".d.ts")) continue;
     const up = posix.relative(dirname(file).replaceAll("\\", "/"), ".");

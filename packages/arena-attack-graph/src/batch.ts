@@ -3,6 +3,8 @@ import {
   type Batch,
   type ChangeLog,
   checkBatchBytes,
+  joinMemories,
+  type Memory,
   type Recorder,
   type Seed,
   type SoloEpisode,
@@ -93,6 +95,10 @@ class Episode implements SoloEpisode {
 
   details(): object {
     return detailsOf(this.engine);
+  }
+
+  memory(): Memory {
+    return joinMemories([this.engine.memory(), { parts: [this.observer] }]);
   }
 
   record(): Recorder {

@@ -1,4 +1,4 @@
-import type { Recorder, SoloEpisode } from "@redoubt/sim-core";
+import type { Memory, Recorder, SoloEpisode } from "@redoubt/sim-core";
 import { Coverage } from "./coverage.ts";
 import type { Recording } from "./recording.ts";
 import type { Harness } from "./scenario.ts";
@@ -44,7 +44,7 @@ export class Episode implements SoloEpisode {
 
   constructor(
     private readonly harness: Harness,
-    private readonly show: ReturnType<View["create"]>,
+    private readonly observer: ReturnType<View["create"]>,
     private readonly maxRuns: number,
   ) {}
 
@@ -62,7 +62,7 @@ export class Episode implements SoloEpisode {
     this.isTerminated = false;
     this.status = "ok";
     this.actions = null;
-    this.show(NO_EXECUTION);
+    this.observer.show(NO_EXECUTION);
   }
 
   step(actions: Int32Array, first: number): Execution {
@@ -77,7 +77,7 @@ export class Episode implements SoloEpisode {
     if (this.total.transitions > transitions) this.lastDiscovery = this.runs;
     this.actions = actions;
     this.first = first;
-    this.show(execution);
+    this.observer.show(execution);
     return execution;
   }
 
@@ -102,6 +102,10 @@ export class Episode implements SoloEpisode {
       pathsWithCounts: paths,
     };
     return { status: this.status, input, step, total: this.total.toJSON() };
+  }
+
+  memory(): Memory {
+    return { parts: [this, this.observer], constants: [this.harness], classes: [Coverage] };
   }
 
   record(): Recorder {

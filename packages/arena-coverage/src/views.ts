@@ -24,7 +24,7 @@ export interface Layout {
 export interface View {
   observation: AgentSpec["observation"];
   /** Returns what shows each run in that slot, in place of the one before. */
-  create(log: ChangeLog, slot: number): (execution: Omit<Execution, "hashes">) => void;
+  create(log: ChangeLog, slot: number): { show(execution: Omit<Execution, "hashes">): void };
 }
 
 const isInRun = new Uint8Array(CELLS);
@@ -38,20 +38,24 @@ export const MATRIX: View = {
   },
   create(log, slot) {
     const row = slot * CELLS;
-    const shown: number[] = [];
-    let shownCount = 0;
-    return ({ length, entries }) => {
-      for (let index = 0; index < length; index++) isInRun[entries[index] >> 8] = 1;
-      for (let index = 0; index < shownCount; index++)
-        if (isInRun[shown[index]] === 0) log.observe(row + shown[index], 0);
-      for (let index = 0; index < length; index++) {
-        const cell = entries[index] >> 8;
-        log.observe(row + cell, entries[index] & 255);
-        isInRun[cell] = 0;
-        shown[index] = cell;
-      }
-      shownCount = length;
+    const observer = {
+      shown: [] as number[],
+      shownCount: 0,
+      show({ length, entries }: Omit<Execution, "hashes">) {
+        const { shown, shownCount } = observer;
+        for (let index = 0; index < length; index++) isInRun[entries[index] >> 8] = 1;
+        for (let index = 0; index < shownCount; index++)
+          if (isInRun[shown[index]] === 0) log.observe(row + shown[index], 0);
+        for (let index = 0; index < length; index++) {
+          const cell = entries[index] >> 8;
+          log.observe(row + cell, entries[index] & 255);
+          isInRun[cell] = 0;
+          shown[index] = cell;
+        }
+        observer.shownCount = length;
+      },
     };
+    return observer;
   },
 };
 
@@ -67,12 +71,14 @@ const SPARSE: View = {
     const [statusAt, lengthAt, entriesAt] = Object.values(LIST.fields).map(
       ({ offset }) => slot * LIST.shape[0] + offset,
     );
-    return ({ status, length, entries }) => {
-      for (let index = log.observations[lengthAt] - 1; index >= length; index--)
-        log.observe(entriesAt + index, 0);
-      for (let index = 0; index < length; index++) log.observe(entriesAt + index, entries[index]);
-      log.observe(statusAt, STATUSES.indexOf(status));
-      log.observe(lengthAt, length);
+    return {
+      show({ status, length, entries }) {
+        for (let index = log.observations[lengthAt] - 1; index >= length; index--)
+          log.observe(entriesAt + index, 0);
+        for (let index = 0; index < length; index++) log.observe(entriesAt + index, entries[index]);
+        log.observe(statusAt, STATUSES.indexOf(status));
+        log.observe(lengthAt, length);
+      },
     };
   },
 };

@@ -50,7 +50,7 @@ export const enterprise: Arena<View, RedStrategy | BatchedStrategy> = {
       },
       createBatch(size, scripts, arrange) {
         const views = Array.from({ length: rules.defenderCount }, (_, defender) =>
-          arrange(plainView(rules, defender)),
+          arrange(plainView(rules, defender), defender),
         );
         return createBatch(rules, scripts.red, views, size);
       },

@@ -5,6 +5,7 @@ import {
   checkBatchBytes,
   checkIndex,
   checkWholeNumber,
+  joinMemories,
   type TeamBuffers,
 } from "@redoubt/sim-core";
 import { describeAgent, type Layout } from "./observation/layout.ts";
@@ -85,5 +86,12 @@ export function createBatch(
     readState: (slot, into) => writeState(engine, checkIndex("slot", slot, size), state, into),
     details: reporter && ((slot) => reporter.truth(checkIndex("slot", slot, size))),
     record: (slot) => createRecorder(engine, checkIndex("slot", slot, size), team),
+    memory: () =>
+      joinMemories([
+        engine.memory(),
+        observer.memory,
+        reporter?.memory ?? { parts: [] },
+        { parts: [actions, buffers.messages] },
+      ]),
   };
 }

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { isMainThread } from "node:worker_threads";
 import {
   type Arena,
@@ -7,8 +8,10 @@ import {
   findNamed,
   InputError,
   inField,
+  installedPath,
   NO_OPPONENT,
   type Playthrough,
+  refuseSnapshots,
   type ScenarioDocument,
   type Script,
   type Scripts,
@@ -16,7 +19,7 @@ import {
   type Side,
   type Wrapper,
 } from "@redoubt/sim-core";
-import { type Match, scriptOf } from "./match.ts";
+import { hashOfMatch, type Match, scriptOf } from "./match.ts";
 import { loadArena } from "./registry.ts";
 
 const MAX_BATCH_SIZE = 16_384;
@@ -114,16 +117,51 @@ export class Game {
     return wrappers.filter((wrapper) => named.includes(wrapper));
   }
 
-  /** Named wrappers apply in the arena's fixed order, and then the user's own in the order given. */
-  createBatch(size: number, wrappers: readonly (string | Wrapper)[] = []): Batch {
+  /**
+   * Named wrappers apply in the arena's fixed order, and then the user's own in the order given.
+   * An agent that is in `bySeat` sees through those wrappers instead.
+   */
+  createBatch(
+    size: number,
+    wrappers: readonly (string | Wrapper)[] = [],
+    bySeat: ReadonlyMap<number, readonly string[]> = new Map(),
+  ): Batch {
     checkWholeNumber("the batch size", size, 1, MAX_BATCH_SIZE);
     const chain = [
       ...this.namedWrappers(wrappers.filter((item) => typeof item === "string")),
       ...wrappers.filter((item) => typeof item !== "string"),
     ];
-    const arrange = (plain: unknown) =>
-      chain.reduce((view, wrapper) => wrapper.arrange?.(view) ?? view, plain);
-    const batch = this.compiled.createBatch(size, this.scripts, arrange);
-    return chain.reduce((inner, wrapper) => wrapper.wrap?.(inner) ?? inner, batch);
+    const arrange = (plain: unknown, agent = 0) => {
+      const names = bySeat.get(agent);
+      const own = names ? this.namedWrappers(names) : chain;
+      const shared = [...own, ...chain].find((each) => names && each.wrap);
+      if (shared) throw new InputError(`the wrapper ${shared.name} is for a whole team only`);
+      return own.reduce((view, wrapper) => wrapper.arrange?.(view) ?? view, plain);
+    };
+    const batch = chain.reduce(wrap, this.compiled.createBatch(size, this.scripts, arrange));
+    const names = chain.map(({ name }) => name);
+    return { ...batch, memory: this.memoryOf(batch, names) };
   }
+
+  private memoryOf(batch: Batch, wrappers: string[]): Batch["memory"] {
+    const [, foreign] =
+      Object.entries(this.scripts).find(
+        ([side, script]) => !this.compiled.scripts[side]?.includes(script),
+      ) ?? [];
+    if (foreign) return refuseSnapshots(`what its opponent ${foreign.name} remembers is unknown`);
+    return () => {
+      const { version } = JSON.parse(readFileSync(installedPath("package.json"), "utf8"));
+      const game = [version, hashOfMatch(this.match), batch.size, ...wrappers].join(" ");
+      return { ...batch.memory(), game };
+    };
+  }
+}
+
+/** A wrapper that does not say what it remembers would be restored wrongly, so it is refused. */
+function wrap(inner: Batch, wrapper: Wrapper): Batch {
+  if (wrapper.wrap === undefined) return inner;
+  const batch = wrapper.wrap(inner);
+  if (batch.memory && batch.memory !== inner.memory) return batch;
+  const memory = refuseSnapshots(`what its wrapper ${wrapper.name} remembers is unknown`);
+  return { ...batch, memory };
 }

@@ -13,7 +13,7 @@ test("the library's examples type-check against the built package, and run", () 
     examples("library", "ts").map((code, index) => [`example${index}.mts`, code]),
   );
   const { node } = compiledProject(sources);
-  expect(Object.keys(sources)).toHaveLength(8);
+  expect(Object.keys(sources)).toHaveLength(10);
   for (const name of Object.keys(sources))
     expect(node(name.replace(".mts", ".mjs"))).toMatchObject({ status: 0, stderr: "" });
 });
@@ -130,9 +130,11 @@ test("every field, figure and scenario key is documented", async () => {
 });
 
 describeWith("python")("the Python examples", () => {
-  const [agent, ...scripts] = examples("python", "python");
+  const { agents, scripts } = Object.groupBy(examples("python", "python"), (code) =>
+    code.includes("redoubt.run") ? "agents" : "scripts",
+  );
 
-  test("the agent plays", async () => {
+  test.each(agents)("agent %# plays", async (agent) => {
     const { json } = workspace({
       "a/agent.py": agent,
       "a/submission.json": { name: "a", command: ["python3", "agent.py"] },

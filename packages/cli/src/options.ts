@@ -127,7 +127,7 @@ export function limitsFrom(flags: Partial<LimitFlags>): Partial<Limits> | undefi
 }
 
 export function runChoice(
-  flags: RunChoice & Partial<LimitFlags> & { honeytokens?: string },
+  flags: RunChoice & Partial<LimitFlags> & { scenario?: string; honeytokens?: string },
 ): RunChoice {
   const { honeytokens, maxSteps, red, seed, episodes } = flags;
   const scenario =

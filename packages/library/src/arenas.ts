@@ -3,6 +3,7 @@ import type * as coverage from "@redoubt/arena-coverage";
 import type * as enterprise from "@redoubt/arena-enterprise";
 import type {
   Agent as AnyAgent,
+  BatchedAgent as AnyBatchedAgent,
   AgentContext as AnyContext,
   ScenarioReference,
   Wrapper,
@@ -45,6 +46,11 @@ export type AgentContext<Name extends ArenaName = "enterprise"> = AnyContext<
   Arenas[Name]["layout"]
 >;
 export type Agent<Name extends ArenaName = "enterprise"> = AnyAgent<
+  Arenas[Name]["observation"],
+  Arenas[Name]["action"],
+  Arenas[Name]["report"]
+>;
+export type BatchedAgent<Name extends ArenaName = "enterprise"> = AnyBatchedAgent<
   Arenas[Name]["observation"],
   Arenas[Name]["action"],
   Arenas[Name]["report"]

@@ -9,6 +9,7 @@ import { appendObservation, createBatch, play } from "./index.ts";
 const echo = appendObservation({
   name: "echo",
   high: 2,
+  isSavable: true,
   length: () => 1,
   create: () => (observation, into) => into.set([observation[0] % 3]),
 });
@@ -17,6 +18,7 @@ describe.each([
   ["cage4", "finite-state", []],
   ["aggressive-red", "discovery", ["padding", "file-info"]],
   ["more-phishing", "random", ["aligned-padding", "alert-detail", "file-info"]],
+  ["cage4", "sleep", [{ name: "reports", arrange: (view) => ({ ...view, hasReports: true }) }]],
   ["stealthy-red", "finite-state", ["file-info", echo]],
 ])("%s against %s, wrapped (case %#)", (scenario, red, wrappers) => {
   testConformance((size) => createBatch({ scenario, red, wrappers, size }));

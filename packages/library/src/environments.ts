@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { CoverageGym } from "@redoubt/arena-coverage";
 import { type Batch, Environment, type ScenarioReference, type Seed } from "@redoubt/sim-core";
 import type { ArenaName, Arenas, GameOptions } from "./arenas.ts";
@@ -12,7 +13,7 @@ export async function createBatch<Name extends ArenaName = "enterprise">(
   return (await openGame(options)).createBatch(options.size, options.wrappers) as BatchOf<Name>;
 }
 
-/** One episode at a time, with `reset` and `step`. */
+/** One episode at a time, with `reset` and `step`. With no `seed`, it takes one at random. */
 export async function createEnvironment<Name extends ArenaName = "enterprise">(
   options: GameOptions<Name> & { seed?: Seed } = {},
 ): Promise<
@@ -23,7 +24,7 @@ export async function createEnvironment<Name extends ArenaName = "enterprise">(
     Arenas[Name]["report"]
   >
 > {
-  return new Environment(await createBatch({ ...options, size: 1 }), options.seed ?? 0);
+  return new Environment(await createBatch({ ...options, size: 1 }), options.seed ?? randomUUID());
 }
 
 /** A coverage scenario with gym_fuzz1ng's interface: `step`, `stepRaw` and coverage records. */

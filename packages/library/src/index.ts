@@ -31,17 +31,30 @@ export {
   type Batch,
   type Decision,
   type Environment,
+  type EnvironmentSnapshot,
   type EnvironmentSpec,
   type Field,
   InputError,
+  type Memory,
   type Random,
+  restoreBatch,
   type ScenarioReference,
   type Seed,
+  type Snapshot,
+  saveBatch,
   type TimeStep,
 } from "@redoubt/sim-core";
-export type { Agent, AgentContext, ArenaName, Arenas, GameOptions } from "./arenas.ts";
+export type {
+  Agent,
+  AgentContext,
+  ArenaName,
+  Arenas,
+  BatchedAgent,
+  GameOptions,
+} from "./arenas.ts";
 export { createBatch, createEnvironment, createGym } from "./environments.ts";
-export { type Played, type PlayOptions, play } from "./play.ts";
+export { type BundleOptions, type Evaluation, evaluate } from "./evaluate.ts";
+export { type CreateAgent, type Played, type PlayOptions, play } from "./play.ts";
 
 export type Wrapper = AnyWrapper<View>;
 

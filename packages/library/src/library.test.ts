@@ -142,7 +142,7 @@ test("a user's red strategy plays, and one that names no real host is refused", 
 test.each([
   [
     { red: "blue", size: 1 },
-    /unknown red strategy "blue"; use one of: discovery, finite-state, random, sleep/,
+    /unknown red strategy "blue"; use one of: finite-state, discovery, random, sleep/,
   ],
   [{ wrappers: ["files"], size: 1 }, /unknown wrapper "files"/],
   [{ scenario: { arena: "chess" }, size: 1 }, /arena: unknown arena "chess"/],

@@ -1,6 +1,7 @@
 import { Game, loadArena } from "@redoubt/arenas";
 import {
   fieldError,
+  InputError,
   readScenario,
   type ScenarioDocument,
   type ScenarioReference,
@@ -21,5 +22,7 @@ export async function scenarioOf({
 }
 
 export async function openGame<Name extends ArenaName>(options: GameOptions<Name>): Promise<Game> {
+  if (typeof options.wrappers === "string")
+    throw new InputError(`wrappers must be a list, such as ["${options.wrappers}"]`);
   return Game.open(await scenarioOf(options), { opponent: options.red ?? options.defender });
 }

@@ -1,5 +1,6 @@
 import {
   type AgentFactory,
+  appendColumns,
   type Batch,
   checkWholeNumber,
   InputError,
@@ -8,7 +9,7 @@ import {
   type Seed,
   type Team,
 } from "@redoubt/sim-core";
-import type { Agent, AgentContext, ArenaName, GameOptions } from "./arenas.ts";
+import type { Agent, AgentContext, ArenaName, BatchedAgent, GameOptions } from "./arenas.ts";
 import { openGame } from "./open-game.ts";
 
 export interface PlayOptions<Name extends ArenaName = "enterprise"> extends GameOptions<Name> {
@@ -29,11 +30,16 @@ export interface Played {
   figures: Record<string, number[]>;
 }
 
+/** A bundle's default export. */
+export type CreateAgent<Name extends ArenaName = "enterprise"> =
+  | ((context: AgentContext<Name>) => Agent<Name>)
+  | { (contexts: AgentContext<Name>[]): BatchedAgent<Name>; isBatched: boolean };
+
 const DEFAULT_BATCH_SIZE = 16;
 
 /** Plays your own agent in this process, unconfined, on the episodes that `redoubt evaluate` plays. */
 export async function play<Name extends ArenaName = "enterprise">(
-  createAgent: (context: AgentContext<NoInfer<Name>>) => Agent<NoInfer<Name>>,
+  createAgent: CreateAgent<NoInfer<Name>>,
   options: PlayOptions<Name> = {},
 ): Promise<Played> {
   const { episodes = 100, seed = 0, batchSize = DEFAULT_BATCH_SIZE, readFile = noFiles } = options;
@@ -41,20 +47,16 @@ export async function play<Name extends ArenaName = "enterprise">(
   const game = await openGame(options);
   const batch = game.createBatch(Math.min(batchSize, episodes), options.wrappers);
   const team = localTeam(batch, createAgent as AgentFactory, readFile);
-  const names = batch.spec.figures;
-  const columns = names.map((): number[] => []);
+  const figures: Played["figures"] = {};
   for (let first = 0; first < episodes; first += batch.size) {
     const rows = await playChunk(batch, team, {
       seed,
       first,
       count: Math.min(batch.size, episodes - first),
     });
-    for (let cell = 0; cell < rows.length; cell++) columns[cell % names.length].push(rows[cell]);
+    appendColumns(figures, batch.spec.figures, rows);
   }
-  return {
-    scores: columns[names.indexOf(game.side.metrics[0].figure)],
-    figures: Object.fromEntries(names.map((name, index) => [name, columns[index]])),
-  };
+  return { scores: figures[game.side.metrics[0].figure], figures };
 }
 
 function noFiles(name: string): never {

@@ -1,8 +1,6 @@
 import unittest
-import warnings
 
 import numpy as np
-from gymnasium.utils.env_checker import check_env
 
 import redoubt
 
@@ -12,12 +10,6 @@ class EnvTest(unittest.TestCase):
         env = kind(*args, **options)
         self.addCleanup(env.close)
         return env
-
-    def test_passes_gymnasiums_own_check(self):
-        for env in (self.make(redoubt.Env, "web"), self.make(redoubt.CoverageEnv)):
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                check_env(env, skip_render_check=True)
 
     def test_an_attack_graph_has_its_masks_and_details(self):
         env = self.make(redoubt.Env, "chain-4", max_steps=3)

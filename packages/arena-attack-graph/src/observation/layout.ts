@@ -72,7 +72,12 @@ export function describeAttacker(network: Network, maxSteps: number): AgentSpec<
         Math.max(1, cache, 2 * users),
       ],
       labels: ["kind", "source", "target", "option", "identity"],
-      mask: { length, parts, fixed: false },
+      mask: {
+        length,
+        parts,
+        fixed: false,
+        limits: [[], ["sources"], ["targets"], [], ["credentials", "profiles"]],
+      },
     },
     messageBits: 0,
     layout: {

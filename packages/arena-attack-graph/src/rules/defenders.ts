@@ -142,16 +142,14 @@ function scripted({ script = [] }: DefenderData, network: Network): Defender["cr
     return (machines: Machines) => machines.setService(node, port, action === "start");
   }
 
-  const orders = script
-    .map((order, index) => ({
+  const orders = Map.groupBy(
+    script.map((order, index) => ({
       step: order.step,
       obey: inField(`script.${index}`, "", () => compile(order)),
-    }))
-    .sort((a, b) => a.step - b.step);
-  return (machines) => {
-    let next = 0;
-    return (step) => {
-      while (orders[next]?.step === step) orders[next++].obey(machines);
-    };
+    })),
+    ({ step }) => step,
+  );
+  return (machines) => (step) => {
+    for (const { obey } of orders.get(step) ?? []) obey(machines);
   };
 }

@@ -1,9 +1,9 @@
-import { Random, type Seed, streamWords } from "@redoubt/sim-core";
+import { type Memory, Random, type Seed, streamWords } from "@redoubt/sim-core";
 import { Kind } from "../attacker.ts";
 import type { Network } from "../scenario/network.ts";
 import type { Defender } from "./defenders.ts";
 import { Exploits, NO_USER } from "./exploits.ts";
-import { Knowledge } from "./knowledge.ts";
+import { Findings, Knowledge } from "./knowledge.ts";
 import { Ledger } from "./ledger.ts";
 import { Machines } from "./machines.ts";
 import { Cause } from "./prices.ts";
@@ -27,6 +27,7 @@ export class Engine {
   ending: Ending | null = null;
   private readonly exploits: Exploits;
   private tieBreaks = new Random(new Int32Array(4));
+  private defenderStream = new Random(new Int32Array(4));
   private defend: ((step: number) => void) | undefined;
 
   constructor(
@@ -54,7 +55,25 @@ export class Engine {
     const { nodes } = this.network;
     for (let node = 0; node < nodes.length; node++)
       if (nodes[node].startPrivilege > 0) this.exploits.own(node, nodes[node].startPrivilege);
-    this.defend = this.defender.create?.(this.machines, new Random(words, 1));
+    this.defenderStream = new Random(words, 1);
+    this.startDefender();
+  }
+
+  memory(): Memory {
+    return {
+      parts: [this],
+      constants: [this.network, this.defender],
+      classes: [Machines, Knowledge, Findings, Ledger, Tracker, Turn, Exploits],
+      resume: () => {
+        this.machines.journal = null;
+        // The stock defenders remember nothing but their stream.
+        this.startDefender();
+      },
+    };
+  }
+
+  private startDefender(): void {
+    this.defend = this.defender.create?.(this.machines, this.defenderStream);
   }
 
   /** Nodes, credentials and profiles go by their order of discovery. */

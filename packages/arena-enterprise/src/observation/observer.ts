@@ -130,6 +130,20 @@ export function createObserver(
 
   return {
     changes: { observations, masks, cells: changed },
+    memory: {
+      parts: [
+        observations,
+        masks,
+        shownPhase,
+        shownMessages,
+        transient,
+        transient.items,
+        transientSlots,
+      ],
+      resume() {
+        changed.length = 0;
+      },
+    },
 
     reset(slot: Slot): void {
       changed.length = 0;

@@ -6,7 +6,7 @@ import type { Incident } from "../rules/incidents.ts";
 import { Outcome } from "../rules/signals.ts";
 import { NONE } from "../scenario/compile.ts";
 import { EpisodeReporter } from "./episode-reporter.ts";
-import type { Report } from "./report.ts";
+import type { HostEvent, Report } from "./report.ts";
 import { describeTruth } from "./truth.ts";
 
 /** By `Outcome`. */
@@ -19,6 +19,9 @@ export function createReporter(engine: Engine, views: readonly View[], incidents
   const { size, live, slotOf, zoneOf } = network;
   const reports = views.map(() => Array.from({ length: size }, (): Report => ({ events: [] })));
   const episodes: By<Slot, EpisodeReporter> = [];
+  const tellers = Array.from({ length: size }, (_, slot) => (zone: number, event: HostEvent) => {
+    reports[rules.zones[zone].defender][slot].events.push(event);
+  });
   /** The slots that the current step advances. */
   const stepped: Slot[] = [];
 
@@ -36,14 +39,17 @@ export function createReporter(engine: Engine, views: readonly View[], incidents
   return {
     /** For each defender, one for each slot. */
     reports,
+    memory: {
+      parts: [...reports, episodes],
+      constants: [network, tellers],
+      classes: [EpisodeReporter],
+    },
 
     truth: (slot: Slot) => (episodes[slot] ? describeTruth(engine, slot, episodes[slot]) : {}),
 
     reset(slot: Slot, seed: Seed, episode: number): void {
       const random = new Random(streamWords(seed, episode, "enterprise reports", 1));
-      episodes[slot] = new EpisodeReporter(network, slot, random, (zone, event) =>
-        reports[rules.zones[zone].defender][slot].events.push(event),
-      );
+      episodes[slot] = new EpisodeReporter(network, slot, random, tellers[slot]);
       for (const { defender, seesUndefendedZones } of views) {
         const owners = seesUndefendedZones ? [defender, NONE] : [defender];
         const zones = episodes[slot].inventory.zones.filter((_, zone) =>

@@ -135,6 +135,7 @@ export function createBlue(
     ticksLeft,
     outcomes,
     changedBlocks,
+    memory: { parts: [kinds, started, ticksLeft, outcomes, streams] },
 
     /** What it is doing or has just done, as an index into its list; `NONE` for any Sleep. */
     underWay: (defender: DefenderId) =>

@@ -1,4 +1,4 @@
-import { Random, type Seed, streamWords } from "@redoubt/sim-core";
+import { joinMemories, Random, type Seed, streamWords } from "@redoubt/sim-core";
 import type { Rules } from "../scenario/compile.ts";
 import { type BatchedStrategy, createBatchedPlayer } from "../strategies/batched.ts";
 import type { RedStrategy } from "../strategies/strategy.ts";
@@ -29,7 +29,8 @@ export function createEngine(
   const streamCount = SHARED_STREAMS + attackerCount + defenderCount;
   const green = createGreen(world);
   const blue = createBlue(world, green, actionLists, chosen);
-  const red = createRed(world, green, createBatchedPlayer(strategy, world));
+  const player = createBatchedPlayer(strategy, world);
+  const red = createRed(world, green, player);
   const phaseEnd: By<Slot> = new Int32Array(size);
   const isOver: TypedBy<Slot, Uint8Array> = new Uint8Array(size);
 
@@ -62,6 +63,14 @@ export function createEngine(
     blue,
     red,
     isOver,
+
+    memory: () =>
+      joinMemories([
+        { parts: [phaseEnd, isOver, zonePhases, world.redStreams], constants: [rules.zones] },
+        ...[network, ledger, services, sensors, footholds, green, blue, red, player].map(
+          ({ memory }) => memory,
+        ),
+      ]),
 
     /** Starts that episode of the seed, in place of the slot's last one. */
     reset(slot: Slot, seed: Seed, episode: number): void {

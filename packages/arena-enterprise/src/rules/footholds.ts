@@ -122,6 +122,10 @@ export function createFootholds(network: BatchNetwork, { changeRate }: Ledger) {
     add,
     newProcess,
     allOn,
+    memory: {
+      parts: [firstOn, isHeld, isRooted, decoyProcess, suspects, byId, countOf],
+      classes: [Foothold],
+    },
 
     reset(slot: Slot): void {
       for (let host = firstHost(slot); host < firstHost(slot + 1); host++) {

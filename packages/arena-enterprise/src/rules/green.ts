@@ -165,6 +165,17 @@ export function createGreen(world: World) {
   return {
     noticeHost,
     noticeZone,
+    memory: {
+      parts: [
+        ...[rareStreams, routineStreams, users, usersIn, nextRareTurn, lastRareTick],
+        ...[exposed, exposedIn, exposedPlace, isCutOff, reachableServers],
+      ],
+      resume(isFork: boolean) {
+        // The wait for a rare turn has no memory, so drawing it again changes no odds.
+        for (let slot: Slot = 0; isFork && slot < size; slot++)
+          if (live[slot] === 1) nextRareTurn[slot] = routineTurnsInARow(slot);
+      },
+    },
 
     reset(slot: Slot, rare: Random, routine: Random): void {
       rareStreams[slot] = rare;

@@ -61,6 +61,12 @@ export function createLedger(network: BatchNetwork) {
     /** The last tick's. */
     rewards,
     ownRewards,
+    memory: {
+      parts: [figures, perTick, rewards, ownRewards],
+      resume() {
+        hasPaid = true;
+      },
+    },
 
     reset(slot: Slot): void {
       figures.fill(0, slot * width, (slot + 1) * width);

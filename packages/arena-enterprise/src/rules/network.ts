@@ -28,6 +28,11 @@ export function createNetwork(rules: Rules, size: number) {
   /** The real services of each host. */
   const installed: By<HostId> = new Int32Array(hostCount);
 
+  /** The tick being played, or between ticks the next one; and its latest phase. */
+  const tick: TypedBy<Slot> = new Int32Array(size);
+  const phase: TypedBy<Slot> = new Int32Array(size);
+  const live: TypedBy<Slot, Uint8Array> = new Uint8Array(size);
+
   const firstZone = (slot: Slot): ZoneId => slot * zonesPerEpisode;
   const zoneIndex = (zone: ZoneId) => zone % zonesPerEpisode;
   const blockCell = (zone: ZoneId, other: ZoneId) => zone * zonesPerEpisode + zoneIndex(other);
@@ -77,10 +82,10 @@ export function createNetwork(rules: Rules, size: number) {
     blocks,
     isPresent,
     installed,
-    /** The tick being played, or between ticks the next one; and its latest phase. */
-    tick: new Int32Array(size) as TypedBy<Slot>,
-    phase: new Int32Array(size) as TypedBy<Slot>,
-    live: new Uint8Array(size) as TypedBy<Slot, Uint8Array>,
+    tick,
+    phase,
+    live,
+    memory: { parts: [serverCount, userCount, blocks, isPresent, installed, tick, phase, live] },
 
     firstZone,
     zoneIndex,

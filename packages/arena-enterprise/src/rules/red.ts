@@ -97,6 +97,9 @@ export function createRed(world: World, green: Green, player: BatchedPlayer) {
 
   return {
     settle,
+    memory: {
+      parts: [actions, targets, actingIds, ticksLeft, rememberedIds, knownZones, unnoticed],
+    },
 
     /** What fell due in the last tick, but for Sleep. */
     movesOf(slot: Slot) {

@@ -17,6 +17,7 @@ export function createSensors(network: BatchNetwork, { count }: Ledger) {
     files,
     signals,
     signalled,
+    memory: { parts: [files, signals, signalled, signalled.items] },
 
     reset(slot: Slot): void {
       files.fill(0, firstHost(slot), firstHost(slot + 1));

@@ -35,6 +35,7 @@ export function createServices(network: BatchNetwork) {
     running,
     failureOdds,
     reinstall,
+    memory: { parts: [running, wear, failureOdds] },
 
     reset(slot: Slot): void {
       for (let index = 0; index < hostsPerEpisode; index++) reinstall(firstHost(slot) + index);

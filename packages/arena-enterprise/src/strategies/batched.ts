@@ -1,11 +1,13 @@
-import { InputError } from "@redoubt/sim-core";
+import { InputError, type Memory } from "@redoubt/sim-core";
 import { RedAction } from "../rules/actions.ts";
 import type { AttackerId, By, HostId } from "../rules/ids.ts";
 import type { World } from "../rules/world.ts";
+import { BUILT_IN_PLAYERS } from "./built-in.ts";
 import type { RedPlayer, RedStrategy, RedTarget, Source } from "./strategy.ts";
 
 /** A `RedPlayer` for every attacker of a batch at once, on the simulator's own numbers. */
 export interface BatchedPlayer {
+  readonly memory: Memory;
   reset(attacker: AttackerId, startHost: HostId): void;
   succeeded(attacker: AttackerId, action: RedAction, target: HostId): void;
   learned(attacker: AttackerId, host: HostId, how: Source): void;
@@ -42,6 +44,7 @@ export function createBatchedPlayer(
   const describe = (host: HostId) => hosts[host % network.hostsPerEpisode];
 
   return {
+    memory: { parts: [players], constants: [hosts], classes: BUILT_IN_PLAYERS },
     reset(attacker, startHost) {
       players[attacker] = strategy.create({
         attacker: attacker % rules.attackerCount,

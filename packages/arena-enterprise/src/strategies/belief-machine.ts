@@ -147,6 +147,8 @@ function createBeliefMachine(
   }
 
   return {
+    memory: { parts: [beliefs, candidates, candidateCount, kindCounts, firstHostOf, hasChosen] },
+
     reset(attacker, startHost) {
       firstHostOf[attacker] = startHost - (startHost % hostsPerEpisode);
       beliefs.fill(Belief.Unknown, attacker * hostsPerEpisode, (attacker + 1) * hostsPerEpisode);

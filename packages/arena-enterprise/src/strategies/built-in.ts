@@ -38,11 +38,22 @@ class RandomPlayer implements RedPlayer {
   }
 }
 
+class SleepingPlayer implements RedPlayer {
+  constructor(private readonly target: RedTarget) {}
+
+  choose(): RedMove {
+    return { action: RedAction.Sleep, target: this.target };
+  }
+}
+
+/** The classes that a snapshot of them holds. */
+export const BUILT_IN_PLAYERS = [RandomPlayer, KnownHosts, SleepingPlayer];
+
 /** The strategies that every scenario has, since they take no numbers from it. */
 export const BUILT_IN_STRATEGIES: readonly RedStrategy[] = [
   { name: "random", create: (setup) => new RandomPlayer(setup) },
   {
     name: "sleep",
-    create: ({ startHost }) => ({ choose: () => ({ action: RedAction.Sleep, target: startHost }) }),
+    create: ({ startHost }) => new SleepingPlayer(startHost),
   },
 ];

@@ -1,7 +1,17 @@
-import { chooseGame } from "@redoubt/league";
-import { serveSimulator } from "@redoubt/runner";
+import { setImmediate } from "node:timers/promises";
+import {
+  evaluateInColumns,
+  openSimulation,
+  type Replay,
+  type SimulationChoice,
+} from "@redoubt/league";
+import { Frame, jsonFrame, openStandardChannel, serveSimulator } from "@redoubt/runner";
+import { InputError } from "@redoubt/sim-core";
 import { command, Exit } from "../command.ts";
 import { gameOptions, list, number, runChoice, text } from "../options.ts";
+
+const pageOf = async (replay: Replay) =>
+  (await import("@redoubt/server")).standalonePage("replay-file", replay);
 
 export default command(
   "simulate",
@@ -11,14 +21,26 @@ export default command(
       ...gameOptions,
       wrappers: text("Wrappers' names, with commas between"),
       size: number("size", "How many episodes step together", 1),
+      setup: { type: "boolean", describe: "Take what to play from the first frame instead" },
     }),
-  async ({ wrappers, size = 1, ...flags }) => {
-    const game = await chooseGame(runChoice(flags));
-    await serveSimulator(
-      game.createBatch(size, list(wrappers ?? "")),
-      process.stdin,
-      process.stdout,
-    );
+  async ({ wrappers, size, setup, ...flags }) => {
+    const channel = openStandardChannel();
+    let choice: SimulationChoice = { ...runChoice(flags), size, wrappers: list(wrappers ?? "") };
+    if (setup) {
+      const first = channel.receive();
+      if (first?.type !== Frame.Setup) throw new InputError("the first frame must be a Setup");
+      const { bundle, ...given } = JSON.parse(first.payload.toString());
+      if (bundle !== undefined) {
+        channel.send(jsonFrame(Frame.Query, await evaluateInColumns(bundle, given)));
+        return Exit.Done;
+      }
+      choice = given;
+    }
+    await using cleanUp = new AsyncDisposableStack();
+    const simulation = await openSimulation(choice, pageOf, cleanUp);
+    // The scenario's warnings are printed in the next turn of the event loop, which serving blocks.
+    await setImmediate();
+    await serveSimulator({ ...simulation, readsChanges: setup }, channel);
     return Exit.Done;
   },
 );

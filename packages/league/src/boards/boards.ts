@@ -71,8 +71,9 @@ export function matchingTrials(store: Store, choice: RunChoice): StoredTrial[] {
   const trials = store.trials.list();
   // A name in the store is enough, since the file may be gone. A shipped name or a path means its contents.
   const isStoredName =
+    typeof scenario === "string" &&
     trials.some(({ suite }) => suite.opponents[0].scenario === scenario) &&
-    !isShippedScenario(scenario ?? "");
+    !isShippedScenario(scenario);
   const hash =
     scenario === undefined || isStoredName
       ? undefined

@@ -7,11 +7,19 @@ import {
   type Run,
   runOf,
 } from "@redoubt/runner";
-import { inField, readScenario, type ScenarioDocument, type Seed } from "@redoubt/sim-core";
+import {
+  DEFAULT_ARENA,
+  InputError,
+  inField,
+  readScenario,
+  type ScenarioDocument,
+  type ScenarioReference,
+  type Seed,
+} from "@redoubt/sim-core";
 
 /** A run as a user names it. What is left out takes its default. */
 export interface RunChoice {
-  scenario?: string;
+  scenario?: ScenarioReference;
   /** In place of the scenario's own. */
   maxSteps?: number;
   red?: string;
@@ -29,7 +37,14 @@ async function chooseScenario(choice: RunChoice, bundle?: Bundle): Promise<Scena
     choice.scenario ??
     scenario ??
     (await loadArena(ARENA_NAMES.includes(arena) ? arena : undefined)).defaultScenario;
-  return readScenario(reference, ".", { maxSteps: choice.maxSteps });
+  const { maxSteps } = choice;
+  const document = readScenario(reference, ".", { maxSteps });
+  if (maxSteps !== undefined && document.arena === DEFAULT_ARENA) {
+    throw new InputError(
+      `a step limit is for attack graphs and coverage; an episode of ${document.name} lasts its "phaseTicks"`,
+    );
+  }
+  return document;
 }
 
 /** The game in which the bundle's side is open. */

@@ -12,7 +12,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from .decisions import checked_action, checked_message
+from .decisions import InTurn, blame, blamed_slot, write_decisions
 from .protocol import AgentSpec, Channel, Frame, Packet
 
 _WORD = 0xFFFFFFFF
@@ -43,19 +43,31 @@ class Agent(Protocol):
         """Returns an action, or `{"action": ..., "message": ...}`. The arrays are reused."""
 
 
+class BatchedAgent(Protocol):
+    def act(
+        self, observations: NDArray[Any], masks: NDArray[np.int8], live: NDArray[np.bool_], /
+    ) -> Any:
+        """Returns a row of actions, or `{"action": ..., "message": ...}` with a row in each."""
+
+
 def run(create_agent: Callable[[AgentContext], Agent]) -> None:
     """Plays the episodes that Redoubt sends, with a new agent for each."""
+    run_batched(lambda contexts: InTurn(contexts[0].spec, _create_each(contexts, create_agent)))
+
+
+def run_batched(create_agent: Callable[[list[AgentContext]], BatchedAgent]) -> None:
+    """Plays the episodes that Redoubt sends, with one agent for them all."""
     try:
         channel = Channel(open(_PROTOCOL_FD, "rb", closefd=False), open(_PROTOCOL_FD, "wb"))
     except OSError:
         sys.exit('This is an agent. Run it with "redoubt evaluate <its folder>".')
-    seat = _Seat(channel, channel.hello())
+    hello = channel.hello()
     try:
-        seat.play(create_agent)
+        _play(channel, hello, create_agent)
     except BaseException as error:  # KeyboardInterrupt too: the runner is asking where we are.
         if not isinstance(error, KeyboardInterrupt):
             traceback.print_exc()
-        channel.send(Frame.FAILURE, json.dumps({**_describe(error), "slot": seat.slot}).encode())
+        channel.send(Frame.FAILURE, json.dumps(_describe(error)).encode())
         sys.exit(1)
 
 
@@ -85,60 +97,54 @@ def _seed_libraries(seed: int) -> None:
         sys.modules["torch"].manual_seed(seed)
 
 
-class _Seat:
-    def __init__(self, channel: Channel, hello: dict[str, Any]) -> None:
-        self.channel = channel
-        self.spec = AgentSpec(hello["agents"][0])
-        self.size: int = hello["size"]
-        self.slot: int | None = None
-
-    def play(self, create_agent: Callable[[AgentContext], Agent]) -> None:
-        channel, spec = self.channel, self.spec
-        first = channel.receive()
-        count = int.from_bytes(first[1][:4], "little")
-        begin = Packet(("uint32", [1]), ("uint32", [count, 4]), spec.masks(count))
-        begin.load(first)
-        _, streams, first_masks = begin.arrays
-        _seed_libraries(int(streams[0].sum()) & _WORD)
-        acts = []
-        for self.slot in range(count):
-            context = AgentContext(spec, first_masks[self.slot], streams[self.slot].tolist())
+def _create_each(
+    contexts: list[AgentContext], create_agent: Callable[[AgentContext], Agent]
+) -> list[Callable[..., Any]]:
+    acts = []
+    try:
+        for context in contexts:
             acts.append(create_agent(context).act)
+    except BaseException as error:
+        blame(error, len(acts))
+        raise
+    return acts
 
-        changing_masks = [] if spec.has_fixed_mask else [spec.masks(count)]
-        observe = Packet(spec.observations(count), *changing_masks, ("uint8", [count]))
-        masks = first_masks.copy() if spec.has_fixed_mask else observe.arrays[1]
-        rows = list(zip(acts, observe.arrays[0], masks, strict=True))
-        reply = Packet(spec.actions(count), ("uint8", [count]))
-        actions, messages = reply.arrays
-        size = int(spec.sizes[0]) if spec.is_discrete else 0
-        chosen: list[Any] = actions.tolist() if spec.is_discrete else list(actions.copy())
 
-        self.slot = None
-        channel.send(Frame.READY)
-        while frame := self._next_tick():
-            observe.load(frame, self.size)
-            if spec.has_fixed_mask:
-                masks[:] = first_masks
-            messages[:] = 0
-            for slot in np.flatnonzero(observe.arrays[-1]).tolist():
-                self.slot = slot
-                act, observation, mask = rows[slot]
-                action = act(observation, mask)
-                if type(action) is not int or not 0 <= action < size:
-                    if isinstance(action, dict):
-                        messages[slot] = checked_message(spec, action.get("message", 0))
-                        action = action.get("action")
-                    action = checked_action(spec, action)
-                chosen[slot] = action
-            self.slot = None
-            actions[:] = chosen
-            channel.send(Frame.ACTIONS, bytes(reply.buffer))
+def _play(
+    channel: Channel,
+    hello: dict[str, Any],
+    create_agent: Callable[[list[AgentContext]], BatchedAgent],
+) -> None:
+    spec = AgentSpec(hello["agents"][0])
+    kind, payload = channel.receive()
+    count = int.from_bytes(payload[:4], "little")
+    begin = Packet(("uint32", [1]), ("uint32", [count, 4]), spec.masks(count))
+    begin.load(kind, payload)
+    _, streams, first_masks = begin.arrays
+    _seed_libraries(int(streams[0].sum()) & _WORD)
+    starts = zip(first_masks, streams.tolist(), strict=True)
+    act = create_agent([AgentContext(spec, mask, stream) for mask, stream in starts]).act
 
-    def _next_tick(self) -> tuple[int, bytes] | None:
-        with suppress(EOFError):
-            return self.channel.receive()
-        return None
+    changing_masks = [] if spec.has_fixed_mask else [spec.masks(count)]
+    observe = Packet(spec.observations(count), *changing_masks, ("bool", [count]))
+    observe.expect_changes([spec], hello["size"])
+    observations, live = observe.arrays[0], observe.arrays[-1]
+    masks = first_masks.copy() if spec.has_fixed_mask else observe.arrays[1]
+    reply = Packet(spec.actions(count), ("uint8", [count]))
+
+    channel.send(Frame.READY)
+    while frame := _next_tick(channel):
+        observe.load(*frame)
+        if spec.has_fixed_mask:
+            masks[:] = first_masks
+        write_decisions(spec, act(observations, masks, live), live, *reply.arrays)
+        channel.send(Frame.ACTIONS, reply.buffer)
+
+
+def _next_tick(channel: Channel) -> tuple[int, bytes] | None:
+    with suppress(EOFError):
+        return channel.receive()
+    return None
 
 
 def _describe(error: BaseException) -> dict[str, object]:
@@ -152,5 +158,6 @@ def _describe(error: BaseException) -> dict[str, object]:
     return {
         "message": f"{type(error).__name__}: {error}"[:1000],
         "at": own[-1] if own else None,
+        "slot": blamed_slot(error),
         "isOutOfMemory": isinstance(error, MemoryError),
     }

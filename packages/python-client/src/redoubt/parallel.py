@@ -1,15 +1,16 @@
 """One episode at a time, with PettingZoo's parallel API."""
 
-import os
+import struct
 from collections.abc import Mapping, Sequence
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from gymnasium.spaces import Space
 from numpy.typing import NDArray
 
-from .batch import Batch, Seed
+from .batch import Scenario, Seed, Snapshot, Teammates
 from .decisions import checked_message
+from .episode import RENDER_MODES, OneEpisode
 from .protocol import RedoubtError
 from .spaces import action_space, array_space
 
@@ -23,22 +24,38 @@ if not TYPE_CHECKING:
 
 Observations = dict[str, NDArray[Any]]
 Infos = dict[str, dict[str, Any]]
+Step = tuple[Observations, dict[str, float], dict[str, bool], dict[str, bool], Infos]
 
 
-class ParallelEnv(_Base):
+def _slices(arrays: Mapping[str, NDArray[Any]]) -> list[slice]:
+    ends = accumulate((array.size for array in arrays.values()), initial=0)
+    return [slice(*pair) for pair in pairwise(ends)]
+
+
+class ParallelEnv(OneEpisode, _Base):
     """Every agent gets the team's reward. Observations and masks are copies, and yours to keep."""
 
-    metadata: dict[str, Any] = {"name": "redoubt_v1", "render_modes": []}
-    render_mode = None
+    metadata: dict[str, Any] = {
+        "name": "redoubt_v1",
+        "render_modes": RENDER_MODES,
+        "is_parallelizable": True,
+    }
 
     def __init__(
         self,
-        scenario: str | os.PathLike[str] | None = None,
+        scenario: Scenario | None = None,
         red: str | None = None,
-        wrappers: Sequence[str] = (),
-        seed: Seed = 0,
+        wrappers: str | Sequence[str] = (),
+        seed: Seed | None = None,
+        max_steps: int | None = None,
+        *,
+        teammates: Teammates | None = None,
+        trust: bool = False,
+        render_mode: str | None = None,
     ) -> None:
-        self._batch = batch = Batch(1, scenario, red, wrappers, seed)
+        batch = self._open(
+            render_mode, scenario, red, wrappers, seed, max_steps, teammates=teammates, trust=trust
+        )
         specs = batch.agent_specs
         self.possible_agents = list(batch.agents)
         self.agents: list[str] = []
@@ -48,15 +65,22 @@ class ParallelEnv(_Base):
         self.action_spaces = {name: action_space(spec) for name, spec in specs.items()}
         self.state_space = array_space(batch.spec["state"])
         self.state_fields: dict[str, Any] = batch.spec["state"]["fields"]
-        self._views = [
-            (
-                name,
-                batch.observations[name][0],
-                self.observation_spaces[name].dtype,
-                batch.masks[name][0],
+
+        team = len(specs)
+        self._dtype = self.observation_spaces[batch.agents[0]].dtype
+        self._is_plain = all(spec.is_discrete and spec.has_fixed_mask for spec in specs.values())
+        self._feedback_format = f"<{1 + team}d{team + 2}?"
+        # Where each agent's parts lie: its observation, its mask, its own reward and its idle flag.
+        self._places = list(
+            zip(
+                batch.agents,
+                _slices(batch.observations),
+                _slices(batch.masks),
+                range(1, 1 + team),
+                range(1 + team, 1 + 2 * team),
+                strict=True,
             )
-            for name in batch.agents
-        ]
+        )
 
     def observation_space(self, agent: str) -> Space[Any]:
         return self.observation_spaces[agent]
@@ -68,38 +92,24 @@ class ParallelEnv(_Base):
         self, seed: Seed | None = None, options: Mapping[str, Any] | None = None
     ) -> tuple[Observations, Infos]:
         """Starts the seed's next episode, or `options["episode"]`. A new seed starts from 0."""
-        self._batch.reset(seed, episode=(options or {}).get("episode"))
-        self.agents = list(self.possible_agents)
-        return self._observe()
+        self._reset(seed, options)
+        return self._resume()
 
-    def step(
-        self, actions: Mapping[str, Any], messages: Mapping[str, Any] | None = None
-    ) -> tuple[Observations, dict[str, float], dict[str, bool], dict[str, bool], Infos]:
-        batch, agents = self._batch, self.agents
-        if not agents:
+    def restore(self, snapshot: Snapshot, seed: Seed | None = None) -> tuple[Observations, Infos]:
+        """Goes back to the snapshot. With a `seed`, all that follows is drawn from that seed."""
+        self._batch.restore(snapshot, seed)
+        return self._resume()
+
+    def step(self, actions: Mapping[str, Any], messages: Mapping[str, Any] | None = None) -> Step:
+        batch = self._batch
+        if not self.agents:
             raise RedoubtError("no episode is running; call reset() first")
         if messages:
-            specs = batch.agent_specs
-            messages = {name: checked_message(specs[name], sent) for name, sent in messages.items()}
+            messages = {a: checked_message(batch.spec_of(a), sent) for a, sent in messages.items()}
         batch.step(actions, messages)
-        if not batch.live[0]:
-            self.agents = []
-        observations, infos = self._observe()
-        return (
-            observations,
-            dict.fromkeys(agents, batch.rewards.item()),
-            dict.fromkeys(agents, batch.terminated.item()),
-            dict.fromkeys(agents, batch.truncated.item()),
-            infos,
-        )
-
-    def state(self) -> NDArray[np.float32]:
-        """The true state, laid out as `state_fields`. No scored agent can see it."""
-        return self._batch.state().reshape(self.state_space.shape or -1)
-
-    def figures(self) -> dict[str, float]:
-        """The episode's figures so far: its score, the score's parts, and counts of events."""
-        return {name: values.item() for name, values in self._batch.figures().items()}
+        if self.render_mode == "human":
+            self.render()
+        return self._observe()
 
     def layout(self, agent: str) -> dict[str, Any]:
         return self._batch.layout(agent)
@@ -107,17 +117,34 @@ class ParallelEnv(_Base):
     def action_labels(self, agent: str) -> list[str]:
         return self._batch.action_labels(agent)
 
-    def close(self) -> None:
-        self._batch.close()
-
-    def _observe(self) -> tuple[Observations, Infos]:
-        idle, own_rewards = self._batch.idle, self._batch.own_rewards
-        observations, infos = {}, {}
-        for name, observation, dtype, mask in self._views:
-            observations[name] = observation.astype(dtype)
-            infos[name] = {
-                "action_mask": mask.copy(),
-                "idle": idle[name].item(),
-                "own_reward": own_rewards[name].item(),
-            }
+    def _resume(self) -> tuple[Observations, Infos]:
+        self.agents = list(self.possible_agents)
+        observations, *_, infos = self._observe()
         return observations, infos
+
+    def _observe(self) -> Step:
+        # Each call of numpy costs as much as the tick did, so the team's arrays are copied whole.
+        batch = self._batch
+        cells, masks = batch._joined
+        cells, masks = cells.astype(self._dtype), masks.copy()
+        feedback = struct.unpack(self._feedback_format, batch._feedback.buffer)
+        reward, is_terminated, is_truncated = feedback[0], feedback[-2], feedback[-1]
+        observations, rewards, terminations, truncations, infos = {}, {}, {}, {}, {}
+        for name, observation, mask, own_reward, idle in self._places:
+            observations[name] = cells[observation]
+            rewards[name] = reward
+            terminations[name] = is_terminated
+            truncations[name] = is_truncated
+            infos[name] = {
+                "action_mask": masks[mask],
+                "idle": feedback[idle],
+                "own_reward": feedback[own_reward],
+            }
+        if not self._is_plain:
+            for name, spec in batch.agent_specs.items():
+                observations[name] = observations[name].reshape(spec.observations(1)[1][1:])
+                infos[name]["action_mask"] = spec.sample_mask(batch.masks[name][0])
+        # PettingZoo has no episode go on past its end, as a coverage one can.
+        if is_terminated or is_truncated:
+            self.agents = []
+        return observations, rewards, terminations, truncations, infos

@@ -3,10 +3,11 @@
 import json
 import math
 import struct
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import IO, Any
 
 import numpy as np
@@ -34,6 +35,19 @@ class Frame(IntEnum):
     FEEDBACK = 10
     QUERY = 11
     CHANGES = 14
+    SETUP = 15
+    SAVE = 16
+    RESTORE = 17
+
+
+def check_version(hello: Any) -> Any:
+    if hello["protocol"] != VERSION:
+        raise RedoubtError("this package and the redoubt command are of different releases")
+    return hello
+
+
+# Looking up a member of an enum is slow.
+_FAILURE, _CHANGES = int(Frame.FAILURE), int(Frame.CHANGES)
 
 
 class Channel:
@@ -41,29 +55,26 @@ class Channel:
         self._reader = reader
         self._writer = writer
 
-    def send(self, kind: Frame, payload: bytes = b"") -> None:
+    def send(self, kind: Frame, payload: bytes | bytearray = b"") -> None:
         self._writer.write(_HEADER.pack(len(payload), kind) + payload)
         self._writer.flush()
 
     def receive(self) -> tuple[int, bytes]:
         """The next frame's type and payload. Raises EOFError when the other end has hung up."""
-        length, kind = _HEADER.unpack(self._read(_HEADER.size))
-        payload = self._read(length)
-        if kind == Frame.FAILURE:
+        read = self._reader.read
+        try:
+            length, kind = _HEADER.unpack(read(8))
+        except struct.error:
+            raise EOFError from None
+        payload = read(length)
+        if len(payload) < length:
+            raise EOFError
+        if kind == _FAILURE:
             raise RedoubtError(json.loads(payload)["message"])
         return kind, payload
 
     def hello(self) -> Any:
-        hello = json.loads(self.receive()[1])
-        if hello["protocol"] != VERSION:
-            raise RedoubtError("this package and the redoubt command are of different releases")
-        return hello
-
-    def _read(self, length: int) -> bytes:
-        data = self._reader.read(length)
-        if len(data) < length:
-            raise EOFError
-        return data
+        return check_version(json.loads(self.receive()[1]))
 
 
 class Packet:
@@ -76,23 +87,55 @@ class Packet:
             np.ndarray(tuple(shape), dtype, self.buffer, sum(sizes[:index]))
             for index, (dtype, shape) in enumerate(parts)
         ]
+        self._sent: NDArray[Any] | None = None
+        self._keeps_sent = False
+        self._whole = b""
 
-    def load(self, frame: tuple[int, bytes], size: int = 0) -> None:
-        """`size` is that of `Hello`, which the cells of a frame of changes are counted by."""
-        kind, payload = frame
-        if kind != Frame.CHANGES:
-            self.buffer[:] = payload
-            return
-        observations, live = self.arrays[0], self.arrays[-1]
-        changes = np.frombuffer(payload, _CHANGE, (len(payload) - size) // _CHANGE.itemsize)
-        first_mask_cell = size * observations[0].size
-        if len(changes) and changes["cell"].max() >= first_mask_cell:
-            in_masks = changes["cell"] >= first_mask_cell
-            cells, values = changes["cell"][in_masks], changes["value"][in_masks]
-            self.arrays[1].put(cells - first_mask_cell, values.astype(np.int8))
-            changes = changes[~in_masks]
-        observations.put(changes["cell"], changes["value"].astype(observations.dtype))
-        live[:] = np.frombuffer(payload, live.dtype, len(live), len(payload) - size)
+    def join(self, count: int) -> NDArray[Any]:
+        """The first `count` arrays, which are of one type, as one that is flat."""
+        return np.frombuffer(
+            self.buffer, self.arrays[0].dtype, sum(a.size for a in self.arrays[:count])
+        )
+
+    def expect_changes(self, specs: Collection["AgentSpec"], size: int) -> None:
+        """For an `Observe` of those agents. `size` is that of `Hello`, which cells count by."""
+        self._size = size
+        self._cells = self.join(len(specs))
+        self._first_mask_cell = self._cells.size // len(self.arrays[-1]) * size
+        # Users may write to an observation that is not sparse, so the changes go to a copy.
+        self._keeps_sent = not any(spec.declared["observation"].get("isSparse") for spec in specs)
+
+    def load(self, kind: int, payload: bytes) -> None:
+        if kind == _CHANGES:
+            self._change(payload)
+        else:
+            self.buffer[:] = self._whole = payload
+            self._sent = None
+
+    def as_sent(self) -> bytes:
+        """The whole payload, whatever has been written to the arrays since."""
+        if self._sent is not None:
+            return self._sent.tobytes() + bytes(self.buffer[self._sent.nbytes :])
+        return self._whole if self._keeps_sent and self._whole else bytes(self.buffer)
+
+    def _change(self, payload: bytes) -> None:
+        cells, live, first_mask_cell = self._cells, self.arrays[-1], self._first_mask_cell
+        end = len(payload) - self._size
+        changes = np.frombuffer(payload, _CHANGE, end // _CHANGE.itemsize)
+        places, values = changes["cell"].astype(np.intp), changes["value"]
+        if self._keeps_sent:
+            if self._sent is None:
+                self._sent = np.frombuffer(self._whole, cells.dtype, cells.size).copy()
+            self._sent[places] = values.astype(cells.dtype)
+            cells[:] = self._sent
+        else:
+            in_masks = places >= first_mask_cell
+            if in_masks.any():
+                masks = self.arrays[1].reshape(-1)
+                masks[places[in_masks] - first_mask_cell] = values[in_masks]
+                places, values = places[~in_masks], values[~in_masks]
+            cells[places] = values.astype(cells.dtype)
+        live[:] = np.frombuffer(payload, live.dtype, len(live), end)
 
 
 @dataclass(frozen=True)
@@ -109,7 +152,7 @@ class AgentSpec:
     def sizes(self) -> NDArray[np.uint64]:
         return np.array(self.declared["action"]["sizes"], np.uint64)
 
-    @property
+    @cached_property
     def is_discrete(self) -> bool:
         return bool(self.declared["action"]["type"] == "discrete")
 
@@ -133,6 +176,53 @@ class AgentSpec:
             name: np.ndarray(part["shape"], np.int8, mask, part["offset"])
             for name, part in self.declared["action"]["mask"]["parts"].items()
         }
+
+    @cached_property
+    def choice_slices(self) -> list[slice]:
+        """Where each part of an action has its values, in a row of `choices`."""
+        return [slice(*ends) for ends in pairwise(accumulate(self.sizes.tolist(), initial=0))]
+
+    def choices(self, masks: NDArray[Any], idle: NDArray[Any] | None = None) -> NDArray[np.bool_]:
+        """For rows of masks, the values that each part of an action may take, end to end.
+
+        An agent that is not `idle` can only wait.
+        """
+        if self.is_discrete:
+            choices = masks.astype(bool)
+            if idle is not None and (timing := self.declared["action"].get("timing")):
+                choices[~idle] = False
+                choices[:, timing["wait"]] = True
+            return choices
+        choices = self._unlimited_choices.repeat(len(masks), axis=0)
+        for into, source in self._limits:
+            choices[:, into] |= masks[:, source]
+        return choices.view(bool)
+
+    def sample_mask(self, mask: NDArray[np.int8]) -> Any:
+        """The mask in the form that the action space's `sample` takes."""
+        if self.is_discrete:
+            return mask.copy()
+        choices = self.choices(mask[None]).view(np.int8)[0]
+        return tuple([choices[part] for part in self.choice_slices])
+
+    @cached_property
+    def _limits(self) -> list[tuple[slice, slice]]:
+        """Stretches of the choices, and those of the mask that allow them."""
+        mask = self.declared["action"]["mask"]
+        limits = []
+        for into, names in zip(self.choice_slices, mask.get("limits", ()), strict=False):
+            for name in names:
+                offset, [length] = mask["parts"][name]["offset"], mask["parts"][name]["shape"]
+                limits.append(
+                    (slice(into.start, into.start + length), slice(offset, offset + length))
+                )
+        return limits
+
+    @cached_property
+    def _unlimited_choices(self) -> NDArray[np.int8]:
+        limited = {into.start for into, _ in self._limits}
+        is_free = [[part.start not in limited for part in self.choice_slices]]
+        return np.array(is_free, np.int8).repeat(self.sizes.astype(np.intp), axis=1)
 
     def labels(self, first_mask: NDArray[np.int8]) -> list[str]:
         """The labels of one episode, given the mask at its start."""

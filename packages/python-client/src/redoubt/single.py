@@ -1,6 +1,5 @@
-"""The arenas that have one agent, as Gymnasium environments."""
+"""One agent in one episode at a time, as Gymnasium environments."""
 
-import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,87 +7,124 @@ import gymnasium
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .batch import Batch, Seed
+from .batch import Scenario, Seed, Snapshot, Teammates
+from .episode import RENDER_MODES, OneEpisode
 from .protocol import RedoubtError
-from .spaces import action_space, array_space
+from .spaces import action_space, box_space
 
-Scenario = str | os.PathLike[str]
 _NO_STEP_LIMIT = 2**31 - 1
+Info = dict[str, Any]
 
 
-class Env(gymnasium.Env[NDArray[Any], ArrayLike]):
-    """An attack graph or a coverage target. Observations and masks are copies, to keep."""
+class Env(OneEpisode, gymnasium.Env[NDArray[Any], ArrayLike]):
+    """An attack graph, a coverage target, or one defender with bundles as its teammates.
+
+    Observations and masks are copies, to keep.
+    """
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 10}
 
     def __init__(
         self,
         scenario: Scenario = "chain-10",
         defender: str | None = None,
-        wrappers: Sequence[str] = (),
-        seed: Seed = 0,
+        wrappers: str | Sequence[str] = (),
+        seed: Seed | None = None,
         max_steps: int | None = None,
+        *,
+        red: str | None = None,
+        agent: str | None = None,
+        teammates: Teammates | None = None,
+        trust: bool = False,
+        render_mode: str | None = None,
     ) -> None:
-        self._batch = batch = Batch(1, scenario, defender, wrappers, seed, max_steps)
+        seats = {"agent": agent, "teammates": teammates, "trust": trust}
+        batch = self._open(
+            render_mode, scenario, red or defender, wrappers, seed, max_steps, **seats
+        )
         if len(batch.agents) > 1:
             batch.close()
-            raise RedoubtError(f"{scenario} has several agents; use redoubt.ParallelEnv")
-        self._agent = agent = batch.agents[0]
-        self._spec = spec = batch.agent_specs[agent]
-        self.layout = batch.layout(agent)
-        self.observation_space = array_space(spec.declared["observation"])
-        self.action_space = action_space(spec)
+            raise RedoubtError(
+                "this scenario has several agents; play them all with redoubt.ParallelEnv,"
+                ' or give the others a bundle, as with teammates="sentinel"'
+            )
+        self.agent = batch.agents[0]
+        self.layout = batch.layout(self.agent)
+        self.observation_space = box_space(batch.spec_of(self.agent).declared["observation"])
+        self.action_space = action_space(batch.spec_of(self.agent))
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[NDArray[Any], dict[str, Any]]:
+    ) -> tuple[NDArray[Any], Info]:
         """Starts the seed's next episode, or `options["episode"]`. A new seed starts from 0."""
         super().reset(seed=seed)
-        self._batch.reset(seed, episode=(options or {}).get("episode"))
-        return self._batch.observations[self._agent][0].copy(), self._info()
+        self._reset(seed, options)
+        return self._observation(), self._info()
 
-    def step(self, action: ArrayLike) -> tuple[NDArray[Any], float, bool, bool, dict[str, Any]]:
-        if not self._batch.live[0]:
+    def restore(self, snapshot: Snapshot, seed: Seed | None = None) -> tuple[NDArray[Any], Info]:
+        """Goes back to the snapshot. With a `seed`, all that follows is drawn from that seed."""
+        self._batch.restore(snapshot, seed)
+        return self._observation(), self._info()
+
+    def step(self, action: ArrayLike) -> tuple[NDArray[Any], float, bool, bool, Info]:
+        batch = self._batch
+        if not batch.live[0]:
             raise RedoubtError("no episode is running; call reset() first")
-        parts = len(self._spec.sizes)
-        if np.shape(action) != (parts,):
-            raise ValueError(f"the action must be a list of {parts} numbers")
-        observations, rewards, terminated, truncated = self._batch.step({self._agent: action})
-        observation = observations[self._agent][0].copy()
-        return observation, rewards.item(), terminated.item(), truncated.item(), self._info()
+        action, shape = np.asarray(action), self.action_space.shape
+        if action.shape != shape:
+            wanted = f"a list of {shape[0]} numbers" if shape else "one number"
+            raise ValueError(f"the action must be {wanted}")
+        _, rewards, terminated, truncated = batch.step({self.agent: action})
+        if self.render_mode == "human":
+            self.render()
+        flags = terminated.item(), truncated.item()
+        return self._observation(), rewards.item(), *flags, self._info()
 
-    def details(self) -> dict[str, Any]:
-        """What the arena can tell beside its figures. No scored agent can see it."""
-        return self._batch.details()[0]
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The choices that are open now, as sb3-contrib's `MaskablePPO` reads them."""
+        batch, agent = self._batch, self.agent
+        return np.asarray(
+            batch.agent_specs[agent].choices(batch.masks[agent], batch.idle[agent])[0]
+        )
 
-    def state(self) -> NDArray[np.float32]:
-        return np.asarray(self._batch.state()[0])
+    def action_labels(self) -> list[str]:
+        return self._batch.action_labels(self.agent)
 
-    def figures(self) -> dict[str, float]:
-        return {name: values.item() for name, values in self._batch.figures().items()}
+    def _observation(self) -> NDArray[Any]:
+        return np.asarray(self._batch.observations[self.agent][0].copy())
 
-    def close(self) -> None:
-        self._batch.close()
-
-    def _info(self) -> dict[str, Any]:
-        return {"action_mask": self._spec.split_mask(self._batch.masks[self._agent][0].copy())}
+    def _info(self) -> Info:
+        batch, agent = self._batch, self.agent
+        spec, mask = batch.agent_specs[agent], batch.masks[agent][0].copy()
+        if not spec.is_discrete:
+            return {"action_mask": spec.split_mask(mask), "sample_mask": spec.sample_mask(mask)}
+        return {
+            "action_mask": mask,
+            "sample_mask": mask,
+            "idle": batch.idle[agent].item(),
+            "own_reward": batch.own_rewards[agent].item(),
+        }
 
 
 class CoverageEnv(Env):
     """With gym_fuzz1ng's `info` and `step_raw`. It has no step limit, and goes on after `done`."""
 
-    def __init__(self, scenario: Scenario = "FuzzSimpleBits-v0") -> None:
-        super().__init__(scenario, max_steps=_NO_STEP_LIMIT)
+    def __init__(
+        self, scenario: Scenario = "FuzzSimpleBits-v0", *, render_mode: str | None = None
+    ) -> None:
+        super().__init__(scenario, max_steps=_NO_STEP_LIMIT, render_mode=render_mode)
         self.eof: int = self.layout["eof"]
         self.dict_size: int = self.layout["dictSize"]
         self.input_size: int = self.layout["inputSize"]
         self._scenario = scenario
         self._spare: CoverageEnv | None = None
 
-    def step_raw(self, action: ArrayLike) -> dict[str, Any]:
+    def step_raw(self, action: ArrayLike) -> Info:
         """Runs an action, and leaves the episode as it is."""
         self._spare = self._spare or CoverageEnv(self._scenario)
         self._spare.reset()
         observation, *_, info = self._spare.step(action)
-        del info["total_coverage"]
+        del info["total_coverage"], info["sample_mask"]
         return {**info, "observation": observation}
 
     def close(self) -> None:
@@ -96,11 +132,12 @@ class CoverageEnv(Env):
         if self._spare:
             self._spare.close()
 
-    def _info(self) -> dict[str, Any]:
+    def _info(self) -> Info:
         details = self.details()
         return {
             "status": details["status"],
             "input_data": bytes.fromhex(details["input"]),
             "step_coverage": details["step"],
             "total_coverage": details["total"],
+            "sample_mask": tuple(np.ones((self.input_size, self.dict_size), np.int8)),
         }

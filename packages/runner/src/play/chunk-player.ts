@@ -10,6 +10,15 @@ export type RawResult = { log: string } & (
   | Pick<TeamFailure, "failure" | "report" | "tick">
 );
 
+export const startTeam = async (
+  batch: Batch,
+  program: Program,
+  limits: Limits,
+): Promise<ScoredTeam> =>
+  "policy" in program
+    ? scoredPolicy(batch, program, limits)
+    : new RemoteTeam(batch, program, limits);
+
 /** Plays one program's chunks, one at a time, on one batch. A failure leaves the batch unfit for more. */
 export class ChunkPlayer {
   private team: ScoredTeam | null = null;
@@ -24,13 +33,9 @@ export class ChunkPlayer {
   }
 
   async play(chunk: Chunk): Promise<RawResult> {
-    const { program, limits } = this;
     let { team } = this;
     try {
-      team ??= this.team =
-        "policy" in program
-          ? await scoredPolicy(this.batch, program, limits)
-          : new RemoteTeam(this.batch, program, limits);
+      team ??= this.team = await startTeam(this.batch, this.program, this.limits);
       const figures = await playChunk(this.batch, team, chunk);
       if (!team.isReusable) await this.close();
       return { figures, log: team.takeLog() };

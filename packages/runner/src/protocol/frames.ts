@@ -23,6 +23,9 @@ export enum Frame {
   File,
   /** A short `Observe`: for modules, and for anyone where the observation is sparse. */
   Changes,
+  Setup,
+  Save,
+  Restore,
 }
 
 /** What a `Failure` frame holds. */

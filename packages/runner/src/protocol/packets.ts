@@ -1,19 +1,5 @@
-import { type AgentBuffers, type AgentSpec, lengthOf } from "@redoubt/sim-core";
+import type { AgentBuffers, AgentSpec } from "@redoubt/sim-core";
 import { Frame, Packet } from "./frames.ts";
-
-/** The first `count` rows of an agent's buffers. */
-export function firstRows(
-  { observation, action }: AgentSpec,
-  buffers: AgentBuffers,
-  count: number,
-): AgentBuffers {
-  return {
-    observations: buffers.observations.subarray(0, count * lengthOf(observation)),
-    masks: buffers.masks.subarray(0, count * action.mask.length),
-    actions: buffers.actions.subarray(0, count * action.sizes.length),
-    messages: buffers.messages.subarray(0, count),
-  };
-}
 
 /** The frames of a chunk. Both ends build them here, so that they cannot disagree. */
 export function chunkPackets(

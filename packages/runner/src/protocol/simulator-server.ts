@@ -1,20 +1,49 @@
-import { once } from "node:events";
-import type { Readable, Writable } from "node:stream";
-import { type Batch, InputError, lengthOf, messageOf, rowsOf, type Seed } from "@redoubt/sim-core";
+import { deserialize, serialize } from "node:v8";
+import {
+  type Batch,
+  InputError,
+  lengthOf,
+  messageOf,
+  restoreBatch,
+  rowsOf,
+  type Seed,
+  saveBatch,
+  unknownName,
+} from "@redoubt/sim-core";
 import { areShorter, packChanges } from "./changes.ts";
-import { Frame, FrameReader, jsonFrame, Packet, PROTOCOL_VERSION } from "./frames.ts";
+import type { Channel } from "./channel.ts";
+import { Frame, jsonFrame, Packet, PROTOCOL_VERSION } from "./frames.ts";
 import { chunkPackets } from "./packets.ts";
 
-/** Lets the program at the other end of the streams drive a batch, until it hangs up. */
-export async function serveSimulator(
-  batch: Batch,
-  input: Readable,
-  output: Writable,
-): Promise<void> {
-  const send = (frame: Buffer) => output.write(frame);
+/** A client applies a list of changes more slowly than it copies this many bytes. */
+const CHANGES_OVERHEAD_BYTES = 16 * 1024;
+
+export interface Episodes {
+  seed: Seed;
+  slots: number[];
+  episodes: number[];
+}
+
+export interface Simulation {
+  /** As the client sees it. */
+  batch: Batch;
+  /** More for `Hello` to say. */
+  hello?: object;
+  /** Whether the client reads `Changes` in every arena. */
+  readsChanges?: boolean;
+  /** What starts episodes and steps them, where there is more to it than the batch's own methods. */
+  reset?(episodes: Episodes): Promise<void>;
+  step?(): Promise<void>;
+  /** More that a `Query` can ask for, as text. */
+  queries?: Record<string, () => Promise<string>>;
+}
+
+/** Lets the program at the other end drive a batch, until it hangs up. */
+export async function serveSimulator(simulation: Simulation, channel: Channel): Promise<void> {
+  const { batch, readsChanges, step } = simulation;
   const { spec, size, agents, live } = batch;
   const { observe, actions } = chunkPackets(spec.agents, agents, [], live);
-  const changes = spec.agents[0].observation.isSparse ? batch.changes : undefined;
+  const changes = readsChanges || spec.agents[0].observation.isSparse ? batch.changes : undefined;
   const ownRewards = new Float64Array(agents.length * size);
   const idle = new Uint8Array(agents.length * size);
   const feedback = new Packet(Frame.Feedback, [
@@ -29,66 +58,86 @@ export async function serveSimulator(
     agents.map(({ masks }) => masks),
   );
 
-  function report(...first: Buffer[]): void {
+  function rows<Rows extends Float32Array | Float64Array>(
+    whole: Rows,
+    read: (slot: number, into: Rows) => void,
+  ): Rows {
+    for (const [slot, row] of rowsOf(whole, size).entries()) read(slot, row);
+    return whole;
+  }
+
+  const queries = new Map<string, () => ArrayBufferView | string | Promise<string>>(
+    Object.entries({
+      figures: () => rows(new Float64Array(size * spec.figures.length), batch.readFigures),
+      state: () => rows(new Float32Array(size * lengthOf(spec.state)), batch.readState),
+      details: () => JSON.stringify(Array.from(live, (_, slot) => batch.details?.(slot) ?? {})),
+      ...simulation.queries,
+    }),
+  );
+
+  function packFeedback(): Buffer {
     for (let agent = 0; agent < agents.length; agent++) {
       for (let slot = 0; slot < size; slot++) {
         ownRewards[agent * size + slot] = batch.ownReward(slot, agent);
         idle[agent * size + slot] = +batch.isIdle(slot, agent);
       }
     }
-    for (const frame of first) send(frame);
-    send(feedback.pack());
+    return feedback.pack();
   }
 
-  function query(what: string): ArrayBufferView {
-    if (what === "figures") {
-      const figures = new Float64Array(size * spec.figures.length);
-      for (const [slot, row] of rowsOf(figures, size).entries()) batch.readFigures(slot, row);
-      return figures;
-    }
-    if (what === "details")
-      return Buffer.from(
-        JSON.stringify(Array.from(live, (_, slot) => batch.details?.(slot) ?? {})),
-      );
-    if (what !== "state")
-      throw new InputError(`a query must be "state", "figures" or "details", not "${what}"`);
-    const state = new Float32Array(size * lengthOf(spec.state));
-    for (const [slot, row] of rowsOf(state, size).entries()) batch.readState(slot, row);
-    return state;
+  function afterStep(): Buffer {
+    const isShort = changes && areShorter(changes, observe.payloadBytes - CHANGES_OVERHEAD_BYTES);
+    return Buffer.concat([isShort ? packChanges(changes, live) : observe.pack(), packFeedback()]);
   }
 
-  function answer(type: Frame, payload: Buffer): void {
+  const everything = () => Buffer.concat([masks.pack(), observe.pack(), packFeedback()]);
+
+  async function reset(request: Episodes): Promise<Buffer> {
+    const { seed, slots, episodes } = request;
+    if (simulation.reset) await simulation.reset(request);
+    else for (const [index, slot] of slots.entries()) batch.reset(slot, seed, episodes[index]);
+    return everything();
+  }
+
+  async function query(what: string): Promise<Buffer> {
+    const read = queries.get(what);
+    if (read === undefined) throw new InputError(unknownName("query", what, queries.keys()));
+    const value = await read();
+    return new Packet(Frame.Query, [typeof value === "string" ? Buffer.from(value) : value]).pack();
+  }
+
+  function answer(type: Frame, payload: Buffer): Buffer | Promise<Buffer> {
     if (type === Frame.Actions && payload.length === actions.payloadBytes) {
       actions.unpack(payload);
+      if (step) return step().then(afterStep);
       batch.step();
-      const isShort = changes && areShorter(changes, observe.payloadBytes);
-      report(isShort ? packChanges(changes, live) : observe.pack());
-    } else if (type === Frame.Reset) {
-      const { seed, slots, episodes }: { seed: Seed; slots: number[]; episodes: number[] } =
-        JSON.parse(payload.toString());
-      for (const [index, slot] of slots.entries()) batch.reset(slot, seed, episodes[index]);
-      report(masks.pack(), observe.pack());
-    } else if (type === Frame.Query)
-      send(new Packet(Frame.Query, [query(payload.toString())]).pack());
-    else
-      throw new InputError(
-        `a frame of type ${type} and ${payload.length} bytes is not in the protocol`,
-      );
+      return afterStep();
+    }
+    if (type === Frame.Reset) return reset(JSON.parse(payload.toString()));
+    if (type === Frame.Query) return query(payload.toString());
+    if (type === Frame.Save) return new Packet(Frame.Save, [serialize(saveBatch(batch))]).pack();
+    if (type === Frame.Restore) {
+      const end = payload.indexOf(0);
+      const options = JSON.parse(payload.toString("utf8", 0, end));
+      restoreBatch(batch, deserialize(payload.subarray(end + 1)), options);
+      return everything();
+    }
+    throw new InputError(
+      `a frame of type ${type} and ${payload.length} bytes is not in the protocol`,
+    );
   }
 
-  send(jsonFrame(Frame.Hello, { protocol: PROTOCOL_VERSION, size, ...spec }));
-  const reader = new FrameReader();
-  input.on("data", (bytes: Buffer) => {
-    reader.add(bytes);
-    output.cork();
-    for (let frame = reader.next(); frame !== null; frame = reader.next()) {
-      try {
-        answer(frame.type, frame.payload);
-      } catch (error) {
-        send(jsonFrame(Frame.Failure, { message: messageOf(error) }));
-      }
+  channel.send(
+    jsonFrame(Frame.Hello, { protocol: PROTOCOL_VERSION, size, ...spec, ...simulation.hello }),
+  );
+  for (let frame = channel.receive(); frame !== null; frame = channel.receive()) {
+    let reply: Buffer;
+    try {
+      const answered = answer(frame.type, frame.payload);
+      reply = answered instanceof Promise ? await answered : answered;
+    } catch (error) {
+      reply = jsonFrame(Frame.Failure, { message: messageOf(error) });
     }
-    output.uncork();
-  });
-  await once(input, "end");
+    channel.send(reply);
+  }
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempDisposableSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempDisposableSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { installedPath } from "@redoubt/sim-core";
@@ -24,6 +24,7 @@ const SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin";
 /** One thread each, since the defenders' processes already share the cores; and no random hashing. */
 const ENVIRONMENT = {
   LANG: "C.UTF-8",
+  REDOUBT_AGENT: "1",
   PYTHONHASHSEED: "0",
   PYTHONUNBUFFERED: "1",
   PYTHONDONTWRITEBYTECODE: "1",
@@ -69,7 +70,12 @@ function trusted(cwd: string, interpreter?: string): Launcher {
   const bins = interpreter === undefined ? [] : [inspectPython(interpreter).bin];
   const PATH = [...bins, process.env.PATH].join(delimiter);
   const env = { ...process.env, ...ENVIRONMENT, PATH, PYTHONPATH: clientFolder() };
-  return (argv) => ({ kind: "trusted", argv, cwd, env });
+  // An environment on Windows has no python3.
+  const python = bins.map((bin) => join(bin, "python.exe")).find(existsSync);
+  return ([program, ...rest]) => {
+    const argv = [program === "python3" ? (python ?? program) : program, ...rest];
+    return { kind: "trusted", argv, cwd, env };
+  };
 }
 
 function confined(folder: string, interpreter?: string): Launcher {

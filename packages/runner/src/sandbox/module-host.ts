@@ -4,6 +4,7 @@ import { runInThisContext } from "node:vm";
 import {
   type AgentSpec,
   allocateTeam,
+  firstRows,
   InputError,
   Seat,
   STREAM_WORDS,
@@ -11,11 +12,12 @@ import {
 } from "@redoubt/sim-core";
 import { bundlePath } from "../bundle/files.ts";
 import { unpackChanges } from "../protocol/changes.ts";
+import { openChannel } from "../protocol/channel.ts";
 import { type FailureReport, Frame, jsonFrame, textFrame } from "../protocol/frames.ts";
-import { chunkPackets, firstRows } from "../protocol/packets.ts";
-import { receive, send } from "./channel.ts";
+import { chunkPackets } from "../protocol/packets.ts";
 import { confine, freezeBuiltIns } from "./compartment.ts";
 
+const { receive, send } = openChannel(3, 3);
 const memoryLimit = Number(process.argv[2]) * 2 ** 20;
 const files = new Map<string, Uint8Array>();
 let hello: { agents: AgentSpec[]; size: number } = { agents: [], size: 0 };

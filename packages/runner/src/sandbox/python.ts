@@ -8,10 +8,16 @@ import { exitStatusOf, type Launch } from "./launch.ts";
 const PRINTS_PATHS = `import json, site, sys
 print(json.dumps([sys.executable, sys.prefix, sys.base_prefix, getattr(sys, "_base_executable", sys.executable), *site.getsitepackages()]))`;
 
+/** On Windows, a virtual environment has it in `Scripts`, and a conda one at its top. */
+function interpreterIn(folder: string): string {
+  const places = ["bin/python3", "Scripts/python.exe", "python.exe"];
+  return places.map((place) => resolve(folder, place)).find(existsSync) ?? folder;
+}
+
 /** Asks the interpreter where it lives, since a virtual environment also needs the one it was made from. */
 export function inspectPython(path: string): { bin: string; paths: string[] } {
   const isFolder = existsSync(path) && statSync(path).isDirectory();
-  const interpreter = isFolder ? resolve(path, "bin/python3") : path;
+  const interpreter = isFolder ? interpreterIn(path) : path;
   try {
     const answer = execFileSync(interpreter, ["-I", "-c", PRINTS_PATHS], {
       encoding: "utf8",

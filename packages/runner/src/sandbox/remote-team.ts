@@ -4,6 +4,7 @@ import {
   type Changes,
   checkIndex,
   findStrayCell,
+  firstRows,
   messageOf,
 } from "@redoubt/sim-core";
 import type { Files } from "../bundle/files.ts";
@@ -18,7 +19,7 @@ import {
   Packet,
   PROTOCOL_VERSION,
 } from "../protocol/frames.ts";
-import { type ChunkPackets, chunkPackets, firstRows } from "../protocol/packets.ts";
+import { type ChunkPackets, chunkPackets } from "../protocol/packets.ts";
 import { AgentProcess } from "./agent-process.ts";
 import type { Launch } from "./launch.ts";
 import { memoryFailure, Watchdog } from "./watchdog.ts";

@@ -1,11 +1,14 @@
 import type { AgentSpec, Batch, Values, Wrapper } from "../contract/batch.ts";
 import { allocateTeam, lengthOf, rowsOf } from "./buffers.ts";
+import { joinMemories } from "./snapshot.ts";
 
 export interface Appendix<Layout = unknown, Observation extends Values = Values> {
   /** The name of the wrapper, and of the new field. */
   name: string;
   /** The largest value that is written; 1 by default. */
   high?: number;
+  /** True if all that it remembers is in `into`. Snapshots need that. */
+  isSavable?: boolean;
   length(layout: Layout): number;
   /**
    * Called once for each agent in each episode. What it returns is called after the reset and
@@ -43,17 +46,25 @@ function append(inner: Batch, appendix: Appendix): Batch {
     }
   }
 
+  function start(slot: number): void {
+    for (const { writers, layout } of seats) writers[slot] = appendix.create(layout);
+  }
+
+  function resume(): void {
+    for (let slot = 0; slot < inner.size; slot++) start(slot);
+  }
+
+  const parts = agents.map(({ observations }) => observations);
   return {
     ...inner,
+    ...(appendix.isSavable && { memory: () => joinMemories([inner.memory(), { parts, resume }]) }),
     spec: { ...inner.spec, agents: specs },
     agents,
     changes: undefined,
     reset(slot, seed, episode) {
       inner.reset(slot, seed, episode);
-      for (const { tails, writers, layout } of seats) {
-        tails[slot].fill(0);
-        writers[slot] = appendix.create(layout);
-      }
+      for (const { tails } of seats) tails[slot].fill(0);
+      start(slot);
       observe(slot);
     },
     step() {

@@ -81,6 +81,20 @@ export function rowsOf<Row extends Values | Float64Array>(values: Row, count: nu
   );
 }
 
+/** The first `count` rows of an agent's buffers. */
+export function firstRows(
+  { observation, action }: AgentSpec,
+  buffers: AgentBuffers,
+  count: number,
+): AgentBuffers {
+  return {
+    observations: buffers.observations.subarray(0, count * lengthOf(observation)),
+    masks: buffers.masks.subarray(0, count * action.mask.length),
+    actions: buffers.actions.subarray(0, count * action.sizes.length),
+    messages: buffers.messages.subarray(0, count),
+  };
+}
+
 export function bytesOf(values: ArrayBufferView): Uint8Array {
   return new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
 }

@@ -18,16 +18,34 @@ export interface Team {
   act(tick: number): Promise<void> | undefined;
 }
 
+/** Adds a chunk's rows of figures to a column for each figure. */
+export function appendColumns(
+  columns: Record<string, number[]>,
+  names: readonly string[],
+  rows: Float64Array,
+): void {
+  for (const [first, name] of names.entries()) {
+    columns[name] ??= [];
+    for (let cell = first; cell < rows.length; cell += names.length) columns[name].push(rows[cell]);
+  }
+}
+
+/** For each agent, the words of its stream in each of those episodes. */
+export function agentStreams({ agents }: Batch, seed: Seed, episodes: number[]): Int32Array[] {
+  const words = agents.map(() => new Int32Array(episodes.length * STREAM_WORDS));
+  for (const [slot, episode] of episodes.entries()) {
+    const streams = rowsOf(streamWords(seed, episode, "agents", words.length), words.length);
+    for (const [agent, stream] of streams.entries()) words[agent].set(stream, slot * STREAM_WORDS);
+  }
+  return words;
+}
+
 /** Plays a chunk to its end, and returns its figures: one row for each episode. */
 export async function playChunk(batch: Batch, team: Team, chunk: Chunk): Promise<Float64Array> {
   const { seed, first, count } = chunk;
-  const words = batch.agents.map(() => new Int32Array(count * STREAM_WORDS));
-  for (let slot = 0; slot < count; slot++) {
-    batch.reset(slot, seed, first + slot);
-    const streams = rowsOf(streamWords(seed, first + slot, "agents", words.length), words.length);
-    for (const [agent, stream] of streams.entries()) words[agent].set(stream, slot * STREAM_WORDS);
-  }
-  await team.begin(count, words);
+  const episodes = Array.from({ length: count }, (_, slot) => first + slot);
+  for (const [slot, episode] of episodes.entries()) batch.reset(slot, seed, episode);
+  await team.begin(count, agentStreams(batch, seed, episodes));
 
   for (let tick = 0; batch.live.includes(1); tick++) {
     const answer = team.act(tick);

@@ -3,6 +3,12 @@ import type { Batch, EnvironmentSpec, Values } from "../contract/batch.ts";
 import { InputError, unknownName } from "../input/errors.ts";
 import type { Seed } from "../random/seeds.ts";
 import { lengthOf } from "./buffers.ts";
+import { restoreBatch, type Snapshot, saveBatch } from "./snapshot.ts";
+
+export interface EnvironmentSnapshot extends Snapshot {
+  readonly seed: Seed;
+  readonly nextEpisode: number;
+}
 
 /** The arrays are reused by the next step: `slice()` any that you keep. */
 export interface TimeStep<Observation extends Values = Values> {
@@ -29,7 +35,7 @@ export class Environment<
 
   constructor(
     private readonly batch: Batch<Layout, Observation>,
-    private seed: Seed,
+    private currentSeed: Seed,
   ) {
     this.spec = batch.spec;
     this.agents = batch.spec.agents.map(({ name }) => name);
@@ -39,11 +45,16 @@ export class Environment<
     }
   }
 
+  /** Where its episodes come from now. */
+  get seed(): Seed {
+    return this.currentSeed;
+  }
+
   /** Starts the seed's next episode. A new `seed` starts again from its episode 0. */
   reset({ seed, episode }: { seed?: Seed; episode?: number } = {}): TimeStep<Observation> {
     const index = episode ?? (seed === undefined ? this.nextEpisode : 0);
     this.batch.reset(0, seed ?? this.seed, index);
-    this.seed = seed ?? this.seed;
+    this.currentSeed = seed ?? this.seed;
     this.nextEpisode = index + 1;
     return this.timeStep();
   }
@@ -59,6 +70,18 @@ export class Environment<
       writeDecision(decision, this.spec.agents[agent], batch.agents[agent], 0);
     }
     batch.step();
+    return this.timeStep();
+  }
+
+  save(): EnvironmentSnapshot {
+    return { ...saveBatch(this.batch), seed: this.seed, nextEpisode: this.nextEpisode };
+  }
+
+  /** Goes back to the snapshot. With a `seed`, all that follows is drawn from that seed. */
+  restore(snapshot: EnvironmentSnapshot, { seed }: { seed?: Seed } = {}): TimeStep<Observation> {
+    restoreBatch(this.batch, snapshot, { seed });
+    this.currentSeed = seed ?? snapshot.seed;
+    this.nextEpisode = seed === undefined ? snapshot.nextEpisode : 0;
     return this.timeStep();
   }
 

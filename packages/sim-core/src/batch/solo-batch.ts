@@ -1,9 +1,10 @@
 import { checkActions, checkIndex } from "../contract/agent.ts";
-import type { Batch, EnvironmentSpec, Recorder, Values } from "../contract/batch.ts";
+import type { Batch, EnvironmentSpec, Memory, Recorder, Values } from "../contract/batch.ts";
 import { checkWholeNumber } from "../input/errors.ts";
 import type { Seed } from "../random/seeds.ts";
 import { allocateTeam } from "./buffers.ts";
 import { ChangeLog } from "./change-log.ts";
+import { joinMemories } from "./snapshot.ts";
 
 /** One slot of an arena that has one agent. It writes its own rows through the change log. */
 export interface SoloEpisode {
@@ -18,6 +19,7 @@ export interface SoloEpisode {
   readState(into: Float32Array): void;
   details(): object;
   record(): Recorder;
+  memory(): Memory;
 }
 
 /** Joins such episodes into a batch. */
@@ -73,5 +75,14 @@ export function soloBatch<Layout, Observations extends Values>(
     readState: (slot, into) => at(slot).readState(into),
     details: (slot) => at(slot).details(),
     record: (slot) => at(slot).record(),
+    memory: () =>
+      joinMemories([
+        {
+          parts: [observations, masks, actions, messages, rewards, terminated, truncated, live],
+          constants: [spec, log],
+          resume: () => log.clear(),
+        },
+        ...episodes.map((episode) => episode.memory()),
+      ]),
   };
 }

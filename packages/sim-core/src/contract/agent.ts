@@ -26,8 +26,25 @@ export interface Agent<
   act(observation: Observation, mask: Uint8Array, report?: Report): Decision<Action>;
 }
 
-/** Called once for each seat in each episode. */
-export type AgentFactory = (context: AgentContext) => Agent;
+/** Plays one seat in all of a chunk's episodes. */
+export interface BatchedAgent<
+  Observation extends Values = Values,
+  Action = number | ArrayLike<number>,
+  Report = unknown,
+> {
+  /** Each array has a row for each episode. It returns a decision for each, of which the live ones count. */
+  act(
+    observations: Observation,
+    masks: Uint8Array,
+    live: Uint8Array,
+    reports?: Report[],
+  ): ArrayLike<Decision<Action>>;
+}
+
+/** Called once for each seat in each episode; or if it `isBatched`, in each chunk. */
+export type AgentFactory =
+  | (((context: AgentContext) => Agent) & { isBatched?: false })
+  | (((contexts: AgentContext[]) => BatchedAgent) & { isBatched: true });
 
 /** The labels of one episode, given the mask at its start. */
 export function episodeLabels({ action }: AgentSpec, mask: Uint8Array): readonly string[] {

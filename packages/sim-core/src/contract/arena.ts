@@ -63,7 +63,11 @@ export interface CompiledScenario<View = unknown, OwnScript extends Script = Scr
   readonly scripts: Readonly<Record<string, readonly OwnScript[]>>;
   /** What is allowed in the scenario, but is unlikely to be meant. */
   readonly warnings?: readonly string[];
-  createBatch(size: number, scripts: Scripts<OwnScript>, arrange: (view: View) => View): Batch;
+  createBatch(
+    size: number,
+    scripts: Scripts<OwnScript>,
+    arrange: (view: View, agent?: number) => View,
+  ): Batch;
   /** Starts an episode for a person, if there is one agent to play. */
   playByHand?(scripts: Scripts<OwnScript>, seed: Seed): Playthrough;
 }

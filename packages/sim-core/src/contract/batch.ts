@@ -39,6 +39,8 @@ export interface ActionSpec {
     parts: Record<string, { offset: number; shape: number[] }>;
     /** True if an episode's mask never changes after the reset. */
     fixed: boolean;
+    /** For each of `sizes`, the flat parts that between them allow its values. None means any value. */
+    limits?: string[][];
   };
 }
 
@@ -131,6 +133,24 @@ export interface Batch<Layout = unknown, Observations extends Values = Values> {
   details?(slot: number): object;
   /** For replays only: follows the slot's next episode. A batch has one recorder at most. */
   record(slot: number): Recorder;
+  /** For snapshots only. It throws an `InputError` if the batch cannot be saved. */
+  memory(): Memory;
+}
+
+/** Where a batch keeps all that changes in play. `saveBatch` and `restoreBatch` do the copying. */
+export interface Memory {
+  /** Arrays and objects that last as long as the batch. Whatever they hold is saved with them. */
+  readonly parts: readonly object[];
+  /** What the parts may point to and never change, with all the plain data in it. */
+  readonly constants?: readonly object[];
+  /** The classes of the other objects that the parts hold. */
+  readonly classes?: readonly (new (
+    ...args: never[]
+  ) => object)[];
+  /** Called after a restore, to rebuild what is not saved. A fork also redraws what was drawn ahead. */
+  resume?(isFork: boolean): void;
+  /** The same for batches that can take each other's snapshots. */
+  readonly game?: string;
 }
 
 export interface Recorder {
@@ -144,6 +164,6 @@ export interface Wrapper<View = unknown> {
   readonly name: string;
   /** Changes an agent's view before the batch is built, which costs nothing per step. */
   arrange?(view: View): View;
-  /** Stands between the batch and its user. */
+  /** Stands between the batch and its user. To allow snapshots, it gives a `memory` of its own. */
   wrap?(batch: Batch): Batch;
 }

@@ -1,4 +1,6 @@
-import { lengthOf, Random, rowsOf, streamWords } from "../index.ts";
+import { hash } from "node:crypto";
+import { deserialize, serialize } from "node:v8";
+import { lengthOf, Random, restoreBatch, rowsOf, saveBatch, streamWords } from "../index.ts";
 
 /** Fills in random actions and messages for one slot, masked or not. */
 export function chooseAtRandom(batch, slot, random) {
@@ -144,6 +146,54 @@ export function testConformance(create) {
     };
     expect(traceOf({ ...batch, step }, 0, 5, 0)).toEqual(traceOf(await create(1), 0, 5, 0));
     expect(JSON.parse(JSON.stringify(recorder.finish()))).toEqual(recorder.finish());
+  });
+
+  test("a snapshot goes on as the original does, here or in another batch, and a fork repeats", async () => {
+    const [batch, used, fresh] = [await create(2), await create(2), await create(2)];
+    const state = new Float32Array(lengthOf(batch.spec.state));
+    const digest = (array) => hash("md5", array);
+    const look = (each, slot) => {
+      each.readState(slot, state);
+      const rows = each.agents.flatMap(({ observations, masks, reports }, agent) => [
+        ...[observations, masks].map((values) => digest(rowOf(values, each, slot))),
+        [each.isIdle(slot, agent), each.ownReward(slot, agent), reports?.[slot]],
+      ]);
+      const flags = [each.terminated, each.truncated, each.live].map((flag) => flag[slot]);
+      const rest = [rewardsOf(each, slot), figuresOf(each, slot), each.details?.(slot)];
+      return JSON.stringify([rows, flags, rest, digest(state)]);
+    };
+    const play = (each, ticks, label) => {
+      const random = streamFor(label);
+      const trace = [look(each, 0), look(each, 1)];
+      for (let tick = 1; tick <= ticks; tick++) {
+        for (const slot of [0, 1]) chooseAtRandom(each, slot, random);
+        each.step();
+        trace.push(each.rewards.join());
+        if (tick < 4 || tick % 16 === 0 || tick === ticks) trace.push(look(each, 0), look(each, 1));
+      }
+      return trace;
+    };
+    const { maxSteps } = batch.spec;
+    const third = Math.ceil(maxSteps / 3);
+    for (const slot of [0, 1]) used.reset(slot, "other", slot);
+    for (const slot of [0, 1]) batch.reset(slot, "saved", slot);
+    play(batch, third, "before");
+    batch.reset(1, "saved", 2);
+    // From a new episode, from the middle, and from one that is over.
+    for (let round = 0; round < 3; round++) {
+      const snapshot = saveBatch(batch);
+      const original = play(batch, third, round);
+      const forks = [];
+      for (const each of [fresh, used, batch]) {
+        restoreBatch(each, snapshot, { seed: "fork" });
+        forks.push(play(each, third, round));
+        restoreBatch(each, deserialize(serialize(snapshot)));
+        expect(play(each, third, round)).toEqual(original);
+      }
+      expect(forks[0].slice(0, 2)).toEqual(original.slice(0, 2));
+      expect(forks).toEqual([forks[0], forks[0], forks[0]]);
+      play(used, round + 1, "astray");
+    }
   });
 
   test("an action out of range is refused, and changes nothing", async () => {

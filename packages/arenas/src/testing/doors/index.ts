@@ -58,7 +58,7 @@ function createBatch(size: number, scripts: Scripts<Habit>): Batch {
     messageBits: 0,
     layout: {},
   }));
-  const { agents, masks } = allocateTeam(specs, size);
+  const { agents, observations, masks } = allocateTeam(specs, size);
   masks.fill(1);
   const rewards = new Float64Array(open.length * size);
   const [live, truncated] = [new Uint8Array(size), new Uint8Array(size)];
@@ -116,6 +116,7 @@ function createBatch(size: number, scripts: Scripts<Habit>): Batch {
     isIdle: () => true,
     ownReward: (slot, agent) => rewards[agent * size + slot],
     readState() {},
+    memory: () => ({ parts: [observations, rewards, live, truncated, episodes] }),
     record(slot) {
       const weakDoors: number[] = [];
       return {
