@@ -23,7 +23,7 @@ export function findProgram(name: string, searchPath = ""): string | undefined {
 export function bubblewrap(readable: string[], folder: string): string[] {
   const refuse = (cause: string, advice: string) =>
     new InputError(
-      `a command bundle is confined by bubblewrap, which ${cause}; ${advice}, or pass --trust to run the bundle with your own rights`,
+      `a command bundle is confined by bubblewrap, which ${cause}; ${advice}, or run the bundle with your own rights by evaluate --trust`,
     );
   const program = findProgram("bwrap", process.env.PATH);
   if (program === undefined) throw refuse("is not installed", INSTALL);

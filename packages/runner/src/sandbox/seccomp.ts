@@ -74,7 +74,7 @@ export function seccompFilter(): Buffer {
   const column = ARCHITECTURES.findIndex(({ name }) => name === process.arch);
   if (column < 0) {
     throw new InputError(
-      `a command bundle can be confined only on x86-64 and ARM64, not on ${process.arch}; pass --trust to run it with your own rights`,
+      `a command bundle can be confined only on x86-64 and ARM64, not on ${process.arch}; evaluate --trust runs it with your own rights`,
     );
   }
   const byCall = rules(process.geteuid?.() === 0).flatMap(([calls, ...verdict]) =>

@@ -25,7 +25,7 @@ export function NoRank({
 }: Pick<Unranked, "bundle" | "status" | "obstacle">) {
   const scoring = useLive().playing.find((each) => each.bundle === bundle);
   if (status !== "missing") return <span class="badge bad">✕ {FAILURES[status]}</span>;
-  if (obstacle)
+  if (obstacle && !scoring?.done)
     return (
       <span class="wraps">
         <span class="badge bad">Waiting</span> {obstacle}
