@@ -6,7 +6,7 @@ import type { Bundle } from "../bundle/bundle.ts";
 import type { RawResult } from "../play/chunk-player.ts";
 import type { Program } from "../play/program.ts";
 import { batchFor, openSession, type Players, type Session } from "../play/session.ts";
-import { chunkSizeOf, type Run } from "../run.ts";
+import { chunkSizeOf, chunksOf, type Run } from "../run.ts";
 import type { CommandOptions } from "../sandbox/command-launch.ts";
 import type { Backend } from "./backend.ts";
 
@@ -17,6 +17,7 @@ import type { Backend } from "./backend.ts";
 export class ThreadBackend implements Backend {
   /** The longest unused first. */
   private readonly spare: { batch: string; thread: Piscina }[] = [];
+  private isCold = true;
 
   constructor(
     readonly lanes: number,
@@ -26,6 +27,12 @@ export class ThreadBackend implements Backend {
   async open(bundle: Bundle, run: Run): Promise<Session> {
     const [game, { Piscina }] = await Promise.all([Game.of(run.match), import("piscina")]);
     const batch = `${hashOfMatch(run.match)} ${chunkSizeOf(run, game.arena)}`;
+    if (this.isCold) {
+      // The first threads start while the first bundle is being built.
+      this.isCold = false;
+      for (const _ of chunksOf(run, game.arena).slice(0, this.lanes))
+        this.spare.push({ batch, thread: new Piscina(ONE_THREAD) });
+    }
     const take = () => {
       const place = this.spare.findLastIndex((each) => each.batch === batch);
       return place < 0 ? new Piscina(ONE_THREAD) : this.spare.splice(place, 1)[0].thread;
