@@ -21,17 +21,11 @@ export const attackGraph: Arena<unknown, Defender> = {
         { figure: "stepsToGoal", title: "Steps to goal", better: "lower" },
       ],
       encodings: attackerEncodings,
-      starters: {
-        typescript: {
-          technique: "Credential lookup",
-          wrappers: [],
-          source: "submissions/credential-lookup",
-        },
-        python: {
-          technique: "Try everything in turn",
-          wrappers: [],
-          source: "packages/python-client/examples/attacker.py",
-        },
+      starter: {
+        technique: "Explore by fixed rules",
+        wrappers: [],
+        typescript: "submissions/credential-lookup",
+        python: "packages/python-client/examples/attacker.py",
       },
     },
     { name: "defender", metrics: [], scriptKind: "defender" },

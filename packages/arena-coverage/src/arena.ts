@@ -16,17 +16,11 @@ export const coverage: Arena<View> = {
         { figure: "transitions", title: "Distinct transitions", better: "higher" },
         { figure: "paths", title: "Paths", better: "higher" },
       ],
-      starters: {
-        typescript: {
-          technique: "Coverage-guided mutation",
-          wrappers: ["sparse"],
-          source: "submissions/mutator",
-        },
-        python: {
-          technique: "Coverage-guided mutation",
-          wrappers: ["sparse"],
-          source: "packages/python-client/examples/fuzzer.py",
-        },
+      starter: {
+        technique: "Coverage-guided mutation",
+        wrappers: ["sparse"],
+        typescript: "submissions/mutator",
+        python: "packages/python-client/examples/fuzzer.py",
       },
     },
   ],

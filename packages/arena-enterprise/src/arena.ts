@@ -19,17 +19,11 @@ export const enterprise: Arena<View, RedStrategy | BatchedStrategy> = {
       name: "blue",
       metrics: [{ figure: "score", title: "Score", better: "higher" }],
       encodings: blueEncodings,
-      starters: {
-        typescript: {
-          technique: "Analyse, then restore",
-          wrappers: ["file-info"],
-          source: "submissions/round-robin-v1",
-        },
-        python: {
-          technique: "Analyse, then restore",
-          wrappers: ["file-info"],
-          source: "packages/python-client/examples/round_robin.py",
-        },
+      starter: {
+        technique: "Analyse, then restore",
+        wrappers: ["file-info"],
+        typescript: "submissions/round-robin-v1",
+        python: "packages/python-client/examples/round_robin.py",
       },
     },
     { name: "red", metrics: [], scriptKind: "red strategy" },

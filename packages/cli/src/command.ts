@@ -8,12 +8,12 @@ export enum Exit {
   Interrupted = 130,
 }
 
-/** Describes a subcommand, and returns what adds it to the parser. */
+/** Describes a subcommand, and returns what adds it to the parser. `run` returns nothing if all went well. */
 export function command<Flags>(
   usage: string,
   summary: string,
   declare: (parser: Argv) => Argv<Flags>,
-  run: (flags: ArgumentsCamelCase<Flags>) => Promise<Exit>,
+  run: (flags: ArgumentsCamelCase<Flags>) => Promise<Exit | undefined>,
 ): (parser: Argv) => Argv {
   return (parser) =>
     parser.command(usage, summary, declare, async (flags) => {

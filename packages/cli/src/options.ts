@@ -14,6 +14,10 @@ import { progressBar } from "./print/progress.ts";
 export const text = (describe: string, defaultDescription?: string) =>
   ({ type: "string", requiresArg: true, describe, defaultDescription }) as const satisfies Options;
 
+/** The first is the default. */
+export const choice = <const Name extends string>(describe: string, choices: readonly Name[]) =>
+  ({ choices, default: choices[0], describe }) as const;
+
 /** yargs makes a list of a flag that is repeated. */
 export function once<Value>(flag: string, value: Value): Value {
   if (Array.isArray(value)) throw new InputError(`--${flag} is given twice`);
@@ -91,13 +95,7 @@ export const playOptions = {
   trust: { type: "boolean", describe: "Run command bundles unconfined, with your own rights" },
 } as const;
 
-export const format = {
-  format: {
-    choices: ["table", "csv", "markdown", "json"],
-    default: "table",
-    describe: "How to print",
-  },
-} as const;
+export const format = { format: choice("How to print", ["table", "csv", "markdown", "json"]) };
 
 export const competition = text("A shipped name, a competition file, or a stored id");
 

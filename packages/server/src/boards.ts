@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Standing } from "@redoubt/league";
 import { findMetric } from "@redoubt/sim-core";
 import type { Store } from "@redoubt/store";
@@ -73,7 +73,7 @@ export class Boards {
     return {
       standings: new Map(board.entries.map((entry) => [entry.bundle, entry])),
       json,
-      etag: `"${createHash("sha256").update(json).digest("base64url")}"`,
+      etag: `"${hash("sha256", json, "base64url")}"`,
     };
   }
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Database } from "better-sqlite3";
 
 export interface StoredTeam {
@@ -21,7 +21,7 @@ export interface UnsortedUpload extends Omit<StoredUpload, "submission"> {
 }
 
 /** A token is long and random, so a quick hash protects it as well as a slow one. */
-const hashOf = (token: string) => createHash("sha256").update(token).digest("hex");
+const hashOf = (token: string) => hash("sha256", token);
 
 /** The teams' and the organiser's tokens, and what the teams uploaded. */
 export class Teams {

@@ -52,9 +52,8 @@ export async function prepareTraining(request: TrainingRequest): Promise<Prepare
 
 export function firstCheckpoint(plan: TrainingPlan, game: Game): Checkpoint {
   const { algorithm, network, wrappers } = plan.recipe;
-  const encoder = findEncoding(game.side, network).createEncoder(
-    game.createBatch(1, wrappers).spec,
-  );
+  const { spec } = game.createBatch(1, wrappers);
+  const encoder = findEncoding(game.side, network).createEncoder(spec);
   const learner = ALGORITHMS[algorithm].initialState(plan.recipe, encoder);
   return { id: randomUUID(), plan, learner, steps: 0, seconds: 0 };
 }

@@ -25,7 +25,6 @@ export const blueEncodings: Encoding[] = [
       all: {
         wrappers: ["aligned-padding", "file-info"],
         hidden: [256, 256],
-        discount: 0.99,
         rewardScale: 0.05,
         evaluationEpisodes: 400,
       },

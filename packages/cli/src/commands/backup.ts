@@ -2,9 +2,9 @@ import { existsSync, realpathSync } from "node:fs";
 import { checkNew, writeWhole } from "@redoubt/league";
 import { InputError, printable } from "@redoubt/sim-core";
 import { copyDatabase } from "@redoubt/store";
-import { command, Exit } from "../command.ts";
+import { command } from "../command.ts";
 import { db, force, json } from "../options.ts";
-import { printJson } from "../print/text.ts";
+import { printResult } from "../print/text.ts";
 
 export default command(
   "backup <file>",
@@ -23,8 +23,6 @@ export default command(
     )
       throw new InputError(`${file}: is a database in use; give another name`);
     writeWhole(file, (draft) => copyDatabase(flags.db, draft));
-    if (flags.json) printJson({ path: file });
-    else console.log(`Wrote ${printable(file)}`);
-    return Exit.Done;
+    printResult(flags, { path: file }, `Wrote ${printable(file)}`);
   },
 );

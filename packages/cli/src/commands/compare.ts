@@ -7,7 +7,7 @@ import {
   playMissing,
 } from "@redoubt/league";
 import { Store } from "@redoubt/store";
-import { command, Exit, STORED_BUNDLE } from "../command.ts";
+import { command, STORED_BUNDLE } from "../command.ts";
 import { storedCompetition } from "../competition.ts";
 import {
   databaseFiles,
@@ -20,7 +20,7 @@ import {
   toPlayOptions,
 } from "../options.ts";
 import { formatComparison } from "../print/results.ts";
-import { printJson } from "../print/text.ts";
+import { printResult } from "../print/text.ts";
 
 export default command(
   "compare <a> <b>",
@@ -55,8 +55,6 @@ export default command(
     await playMissing(store, pair, shared, options);
     const names = pair.map(({ manifest, hash }) => ({ submission: manifest.name, bundle: hash }));
     const comparison = await compare(store, names, shared.suite);
-    if (flags.json) printJson(comparison);
-    else console.log(formatComparison(comparison));
-    return Exit.Done;
+    printResult(flags, comparison, formatComparison(comparison));
   },
 );

@@ -2,10 +2,10 @@ import { chooseFinalist, findEntry, shortHash } from "@redoubt/league";
 import { chooseOnServer } from "@redoubt/server";
 import { InputError, printable } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
-import { command, ENTRY, Exit } from "../command.ts";
+import { command, ENTRY } from "../command.ts";
 import { storedCompetition } from "../competition.ts";
 import { account, accountFrom, competition, databaseFiles, db, json } from "../options.ts";
-import { printJson } from "../print/text.ts";
+import { printResult } from "../print/text.ts";
 
 async function chooseHere(path: string, reference: string, bundle: string) {
   using store = new Store(path, "write");
@@ -32,8 +32,7 @@ export default command(
     const { name, hash } = await (server === undefined
       ? chooseHere(flags.db, competition as string, bundle)
       : chooseOnServer(accountFrom(server, flags.token), bundle));
-    if (flags.json) printJson({ submission: name, bundle: hash });
-    else console.log(printable(`${name} (${shortHash(hash)}) is its team's finalist.`));
-    return Exit.Done;
+    const news = `${name} (${shortHash(hash)}) is its team's finalist.`;
+    printResult(flags, { submission: name, bundle: hash }, printable(news));
   },
 );

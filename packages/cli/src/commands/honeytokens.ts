@@ -2,11 +2,11 @@ import { STUDY_DEFAULTS, studyHoneytokens } from "@redoubt/honeytokens";
 import { checkNew, writeNew } from "@redoubt/league";
 import { standalonePage } from "@redoubt/server";
 import { printable } from "@redoubt/sim-core";
-import { command, Exit } from "../command.ts";
-import { force, json, list, number, seed, text } from "../options.ts";
+import { command } from "../command.ts";
+import { choice, force, json, list, number, seed, text } from "../options.ts";
 import { formatHoneytokens } from "../print/honeytokens.ts";
 import { progressBar } from "../print/progress.ts";
-import { printJson } from "../print/text.ts";
+import { printResult } from "../print/text.ts";
 
 export default command(
   "honeytokens",
@@ -16,11 +16,7 @@ export default command(
       scenario: text("A shipped name, or the path of a scenario file", STUDY_DEFAULTS.scenario),
       honeytokens: text("Those to combine, with commas between", "all"),
       defender: text("The defender", "the scenario's"),
-      algorithm: {
-        choices: ["tabular-q", "dqn"] as const,
-        default: STUDY_DEFAULTS.algorithm,
-        describe: "How they learn",
-      },
+      algorithm: choice("How they learn", [STUDY_DEFAULTS.algorithm, "dqn"]),
       attackers: number("attackers", "How many for each combination", STUDY_DEFAULTS.attackers),
       episodes: number("episodes", "How many each one trains on", STUDY_DEFAULTS.episodes),
       exploration: number(
@@ -49,8 +45,6 @@ export default command(
     if (out !== undefined)
       writeNew(new Map([[out, standalonePage("honeytokens-file", report)]]), flags.force);
     const wrote = out === undefined ? "" : `\n\nWrote ${printable(out)}`;
-    if (flags.json) printJson(report);
-    else console.log(formatHoneytokens(report) + wrote);
-    return Exit.Done;
+    printResult(flags, report, formatHoneytokens(report) + wrote);
   },
 );

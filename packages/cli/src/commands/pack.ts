@@ -2,9 +2,9 @@ import { relative, resolve } from "node:path";
 import { admit, shortHash, writeNew } from "@redoubt/league";
 import { locateBundle, readBundle, zipBundle } from "@redoubt/runner";
 import { counted, printable } from "@redoubt/sim-core";
-import { BUNDLE, command, Exit } from "../command.ts";
+import { BUNDLE, command } from "../command.ts";
 import { force, json, text } from "../options.ts";
-import { printJson } from "../print/text.ts";
+import { printResult } from "../print/text.ts";
 
 export default command(
   "pack <bundle>",
@@ -18,13 +18,7 @@ export default command(
     const { bundle } = await admit(await readBundle(locateBundle(flags.bundle), [path]));
     writeNew(new Map([[path, await zipBundle(bundle)]]), flags.force);
     const files = [...bundle.files.keys()];
-    if (flags.json) printJson({ path, bundle: bundle.hash, files });
-    else
-      console.log(
-        printable(
-          `Wrote ${path}: ${counted(files.length, "file")}, bundle ${shortHash(bundle.hash)}`,
-        ),
-      );
-    return Exit.Done;
+    const news = `Wrote ${path}: ${counted(files.length, "file")}, bundle ${shortHash(bundle.hash)}`;
+    printResult(flags, { path, bundle: bundle.hash, files }, printable(news));
   },
 );

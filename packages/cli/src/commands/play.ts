@@ -1,6 +1,6 @@
 import { chooseGame, playScript } from "@redoubt/league";
 import { printable } from "@redoubt/sim-core";
-import { command, Exit } from "../command.ts";
+import { command } from "../command.ts";
 import { gameOptions, json, runChoice, seed, text } from "../options.ts";
 import { printJson } from "../print/text.ts";
 
@@ -42,6 +42,5 @@ export default command(
       // A script that goes wrong still shows how far it came.
       if (flags.json) printJson({ steps });
     }
-    return Exit.Done;
   },
 );

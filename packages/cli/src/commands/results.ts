@@ -1,7 +1,7 @@
 import { checkNew, teamResults, writeNew } from "@redoubt/league";
 import { printable } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
-import { command, Exit } from "../command.ts";
+import { command } from "../command.ts";
 import { storedCompetition } from "../competition.ts";
 import { competition, db, force, format, json, text } from "../options.ts";
 import { formatTeamResults } from "../print/team-results.ts";
@@ -30,6 +30,5 @@ export default command(
     const results = formatTeamResults(stored.id, teamResults(store, stored), chosen);
     if (out !== undefined) writeNew(new Map([[out, `${results}\n`]]), flags.force);
     console.log(out === undefined || flags.json ? results : `Wrote ${printable(out)}`);
-    return Exit.Done;
   },
 );

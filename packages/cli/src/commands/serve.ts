@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { DEFAULT_SERVING, startServer } from "@redoubt/server";
-import { command, Exit, stopSignal } from "../command.ts";
+import { command, stopSignal } from "../command.ts";
 import { confinedOptions, db, json, limitsFrom, list, number, redis, text } from "../options.ts";
 import { notify, printJson } from "../print/text.ts";
 
@@ -47,6 +47,5 @@ export default command(
       console.log(`Anyone else sees only the competitions, at ${url}`);
     }
     await stopped;
-    return Exit.Done;
   },
 );

@@ -10,7 +10,7 @@ import {
 import { upload } from "@redoubt/server";
 import { printable } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
-import { command, Exit, STORED_BUNDLE } from "../command.ts";
+import { command, STORED_BUNDLE } from "../command.ts";
 import { account, accountFrom, competition, databaseFiles, db, json } from "../options.ts";
 import { notify, printJson } from "../print/text.ts";
 
@@ -75,6 +75,5 @@ export default command(
       for (const { bundle } of bundles)
         report(await upload(accountFrom(flags.server, flags.token), bundle));
     if (flags.json) printJson({ entries });
-    return Exit.Done;
   },
 );

@@ -1,10 +1,10 @@
 import { issueToken, issueTokens, readRoster, revokeTokens } from "@redoubt/league";
 import { counted, InputError, printable } from "@redoubt/sim-core";
 import { Store, type StoredTeam } from "@redoubt/store";
-import { command, Exit } from "../command.ts";
+import { command } from "../command.ts";
 import { db, json, text } from "../options.ts";
 import { csvOf } from "../print/formats.ts";
-import { notify, printJson, terminalTable } from "../print/text.ts";
+import { notify, printResult, terminalTable } from "../print/text.ts";
 
 function formatTeams(teams: readonly StoredTeam[]): string {
   if (teams.length === 0) return 'No teams yet. "redoubt token issue <team>" adds one.';
@@ -76,8 +76,6 @@ export default command(
     const [data, printed] = roster
       ? ACTIONS.roster(store, roster)
       : ACTIONS[organiser ? "organiser" : action](store, team);
-    if (flags.json) printJson(data);
-    else console.log(printed);
-    return Exit.Done;
+    printResult(flags, data, printed);
   },
 );

@@ -14,7 +14,7 @@ import {
 import type { Options } from "yargs";
 import { command, Exit, stopSignal } from "../command.ts";
 import { db, force, gameOptions, json, list, number, text } from "../options.ts";
-import { printJson } from "../print/text.ts";
+import { printResult } from "../print/text.ts";
 import { trainingDisplay } from "../print/training.ts";
 
 type Key = Exclude<keyof RecipePatch, "description">;
@@ -138,8 +138,7 @@ export default command(
       ...display,
     });
     const summary = display.finish(result);
-    if (flags.json) printJson(result);
-    else console.log(summary);
+    printResult(flags, result, summary);
     return EXITS[result.status];
   },
 );

@@ -21,11 +21,8 @@ export default command(
   async (flags) => {
     const options = toPlayOptions(flags);
     const episodes = flags.episodes ?? VALIDATION_EPISODES;
-    const [candidate] = await readCandidates(
-      [flags.bundle],
-      { ...runChoice(flags), episodes },
-      options,
-    );
+    const choice = { ...runChoice(flags), episodes };
+    const [candidate] = await readCandidates([flags.bundle], choice, options);
     const verdict: Validation =
       "refusal" in candidate
         ? candidate.refusal

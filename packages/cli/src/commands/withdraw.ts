@@ -1,10 +1,10 @@
 import { findEntry, shortHash, withdrawEntry } from "@redoubt/league";
 import { printable } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
-import { command, ENTRY, Exit } from "../command.ts";
+import { command, ENTRY } from "../command.ts";
 import { storedCompetition } from "../competition.ts";
 import { competition, databaseFiles, db, json } from "../options.ts";
-import { printJson } from "../print/text.ts";
+import { printResult } from "../print/text.ts";
 
 export default command(
   "withdraw <bundle>",
@@ -18,8 +18,7 @@ export default command(
     const stored = await storedCompetition(store, flags.competition);
     const { name, hash } = await findEntry(store, stored, flags.bundle, databaseFiles(flags.db));
     withdrawEntry(store, stored.id, hash);
-    if (flags.json) printJson({ competition: stored.id, submission: name, bundle: hash });
-    else console.log(printable(`${name} (${shortHash(hash)}) is withdrawn from ${stored.id}.`));
-    return Exit.Done;
+    const news = `${name} (${shortHash(hash)}) is withdrawn from ${stored.id}.`;
+    printResult(flags, { competition: stored.id, submission: name, bundle: hash }, printable(news));
   },
 );

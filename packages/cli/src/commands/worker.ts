@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { startWorker } from "@redoubt/runner";
-import { command, Exit, stopSignal } from "../command.ts";
+import { command, stopSignal } from "../command.ts";
 import { confinedOptions, text } from "../options.ts";
 import { notify } from "../print/text.ts";
 
@@ -18,6 +18,5 @@ export default command(
     await using _ = await startWorker(redis, { workers, python, notify });
     await stopped;
     notify("Finishing the chunks under way.");
-    return Exit.Done;
   },
 );

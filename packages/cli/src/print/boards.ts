@@ -21,17 +21,10 @@ function tableOf(board: Board): Table & { hasTies: boolean } {
   const rows = entries.map((entry, place) => {
     const who = [entry.submission, entry.team, shortHash(entry.bundle)];
     const trust = entry.trusted ? "unconfined" : "";
-    if (entry.status !== "ok")
-      return [
-        "-",
-        "",
-        ...who,
-        "",
-        "",
-        "",
-        ...others.map(() => ""),
-        `${trust} ${entry.status}: ${entry.message}`.trim(),
-      ];
+    if (entry.status !== "ok") {
+      const blanks = Array<string>(3 + others.length).fill("");
+      return ["-", "", ...who, ...blanks, `${trust} ${entry.status}: ${entry.message}`.trim()];
+    }
     const stdev = entry.stdev === null ? "" : points(entry.stdev);
     return [
       String(entry.rank),

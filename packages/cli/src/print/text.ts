@@ -34,6 +34,10 @@ export const jsonOf = (value: unknown) =>
 
 export const printJson = (value: unknown) => console.log(jsonOf(value));
 
+/** A command's result: as data under `--json`, and otherwise as text. */
+export const printResult = ({ json }: { json?: boolean }, data: unknown, text: string) =>
+  console.log(json ? jsonOf(data) : text);
+
 /** An agent's console output, on standard error. */
 export function printLog(name: string, log = ""): void {
   if (log === "") return;

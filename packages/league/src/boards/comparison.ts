@@ -31,11 +31,7 @@ export async function compare(
     const runs = store.runs.of(suite, bundle) as StoredScore[];
     const { mean, resampled } = combine(runs, weights);
     const figure = (name: string) => meanFigure(runs, weights, name);
-    return {
-      summary: { submission, bundle, mean },
-      resampled,
-      figure,
-    };
+    return { summary: { submission, bundle, mean }, resampled, figure };
   });
   const breakdowns: Comparison["breakdowns"] = {};
   for (const split of Object.keys(trials[0].breakdowns)) {

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { globSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { findSide, loadArena } from "@redoubt/arenas";
 import { MANIFEST } from "@redoubt/runner";
@@ -15,17 +15,17 @@ const EDITOR_FOLDER = ".redoubt";
 
 const json = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
 const installed = (path: string) => readFileSync(installedPath(path));
+const filesIn = (folder: string, pattern: string, into = "") =>
+  globSync(pattern, { cwd: installedPath(folder) }).map(
+    (path) => [join(into, path), installed(join(folder, path))] as const,
+  );
 
 const STARTERS = {
   typescript: {
     start: { entry: "agent.ts" },
     types: "dist/types",
     files: (folder: string) => ({
-      ...Object.fromEntries(
-        readdirSync(installedPath(folder))
-          .filter((name) => name.endsWith(".ts"))
-          .map((name) => [name, installed(`${folder}/${name}`)]),
-      ),
+      ...Object.fromEntries(filesIn(folder, "*.ts")),
       "tsconfig.json": json({
         compilerOptions: {
           strict: true,
@@ -58,21 +58,12 @@ export async function starterBundle(
   { language, team, arena }: { language: Language; team: string; arena: string },
 ): Promise<Map<string, string | Uint8Array>> {
   const { start, types, files } = STARTERS[language];
-  const { starters } = findSide(await loadArena(arena));
-  if (starters === undefined)
-    throw new InputError(`the ${arena} arena has no bundle to start from`);
-  const { technique, wrappers, source } = starters[language];
+  const { starter } = findSide(await loadArena(arena));
+  if (starter === undefined) throw new InputError(`the ${arena} arena has no bundle to start from`);
+  const { technique, wrappers, [language]: source } = starter;
   const name = basename(resolve(folder)).slice(0, 100);
   const manifest = { name, team, technique, arena, wrappers, ...start };
-  const typeFiles = readdirSync(installedPath(types), { recursive: true, encoding: "utf8" })
-    .filter(
-      (path) =>
-        /\.(ts|py|typed)$/.test(path) && statSync(join(installedPath(types), path)).isFile(),
-    )
-    .map(
-      (path) =>
-        [join(EDITOR_FOLDER, path), readFileSync(join(installedPath(types), path))] as const,
-    );
+  const typeFiles = filesIn(types, "**/*.{ts,py,typed}", EDITOR_FOLDER);
   const all = [[MANIFEST, json(manifest)] as const, ...Object.entries(files(source)), ...typeFiles];
   return new Map<string, string | Uint8Array>(
     all.map(([path, contents]) => [join(folder, path), contents]),

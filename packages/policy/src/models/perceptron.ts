@@ -52,12 +52,8 @@ export const perceptron: Architecture<Perceptron> = {
   measure({ sizes, parameters }) {
     // The weights as they were read, as tensors, and as the backend packs them.
     const bytes = 3 * parameters.byteLength + PASS_BYTES;
-    return {
-      inputs: sizes[0],
-      choices: sizes[sizes.length - 1] - 1,
-      work: parameters.length,
-      bytes,
-    };
+    const choices = sizes[sizes.length - 1] - 1;
+    return { inputs: sizes[0], choices, work: parameters.length, bytes };
   },
   inputsFrom: ({ inputs }) => inputs,
   open: async (weights, backend) => new PerceptronModel(await useBackend(backend), weights),

@@ -72,12 +72,7 @@ export function writeDecision(
   into.messages[slot] = message === 0 ? 0 : checkIndex("message", message, 2 ** spec.messageBits);
 }
 
-function writeParts(
-  action: unknown,
-  sizes: readonly number[],
-  into: Int32Array,
-  slot: number,
-): void {
+function writeParts(action: unknown, sizes: readonly number[], into: Int32Array, slot: number) {
   const parts = action as ArrayLike<unknown> | null | undefined;
   if (typeof parts !== "object" || parts?.length !== sizes.length) {
     throw new InputError(`the action must be a list of ${sizes.length} numbers`);

@@ -35,15 +35,8 @@ export interface Side {
   readonly scriptKind?: string;
   /** How its policies see and act. The first that suits a scenario is the default, and else `flat`. */
   readonly encodings?: readonly Encoding[];
-  /** What `redoubt init` writes. */
-  readonly starters?: Record<"typescript" | "python", Starter>;
-}
-
-export interface Starter {
-  technique: string;
-  wrappers: string[];
-  /** In the installed package: a folder of TypeScript, or a Python file. */
-  source: string;
+  /** What `redoubt init` writes. In the installed package, `typescript` is a folder and `python` a file. */
+  readonly starter?: { technique: string; wrappers: string[]; typescript: string; python: string };
 }
 
 /** A built-in player of a side. It runs inside the arena's loop, which says what else it must have. */

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { installedPath } from "../install-root.ts";
@@ -40,15 +40,8 @@ export function readScenario(
       : { name: "custom", source: "scenario", folder: from, contents: reference };
   const { name, source } = file;
   const { arena = DEFAULT_ARENA, ...data } = merge(inherit(file, []), patch, file, "");
-  return {
-    name,
-    source,
-    arena: String(arena),
-    hash: createHash("sha256")
-      .update(JSON.stringify([arena, data]))
-      .digest("hex"),
-    data,
-  };
+  const digest = hash("sha256", JSON.stringify([arena, data]));
+  return { name, source, arena: String(arena), hash: digest, data };
 }
 
 /** Whether it names a shipped scenario, whatever its switches. */

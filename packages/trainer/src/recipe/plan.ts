@@ -74,10 +74,7 @@ export async function makePlan(
     throw new InputError(
       `"${stray}" is no setting of ${algorithm}; leave it out, or change the algorithm`,
     );
-  return {
-    recipe: { ...defaults, ...patch, side: defaults.side, minutes, steps },
-    scenarios,
-  };
+  return { recipe: { ...defaults, ...patch, side: defaults.side, minutes, steps }, scenarios };
 }
 
 const hasBudget = (patch?: RecipePatch) => (patch?.minutes ?? patch?.steps) !== undefined;

@@ -1,5 +1,4 @@
-import type { Comparison } from "@redoubt/league";
-import { interval, points, shortHash, signedPoints } from "@redoubt/league";
+import { type Comparison, interval, points, shortHash, signedPoints } from "@redoubt/league";
 import type { PublicBoard } from "@redoubt/server";
 import { useLocation, useRoute } from "preact-iso";
 import { useApi } from "../live.tsx";

@@ -1,5 +1,4 @@
-import type { Unranked } from "@redoubt/league";
-import { matchTitle } from "@redoubt/league";
+import { matchTitle, type Unranked } from "@redoubt/league";
 import type { Suite } from "@redoubt/runner";
 import { counted } from "@redoubt/sim-core";
 import { useLive } from "../live.tsx";

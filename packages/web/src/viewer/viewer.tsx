@@ -1,5 +1,4 @@
-import type { Replay } from "@redoubt/league";
-import { matchTitle } from "@redoubt/league";
+import { matchTitle, type Replay } from "@redoubt/league";
 import type { ComponentChildren, ComponentType } from "preact";
 import { Heading } from "../parts/page.tsx";
 import { AttackGraphReplay } from "./attack-graph/replay.tsx";

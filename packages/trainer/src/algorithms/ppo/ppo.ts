@@ -57,7 +57,7 @@ export async function ppoUpdate(
   const learningRate = left * settings.learningRate;
   const weights = { clip, valueWeight, entropyBonus: left * settings.entropyBonus };
 
-  // PreparedTraining the old policy, and estimate the advantages.
+  // Run the old policy, and estimate the advantages.
   const seed = trainingSeed(settings);
   const firstOf = (shard: number) =>
     before.updates * episodesPerUpdate + Math.floor((shard * episodesPerUpdate) / shards.length);

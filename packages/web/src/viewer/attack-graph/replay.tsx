@@ -1,5 +1,4 @@
-import type { Frame, Recording } from "@redoubt/arena-attack-graph";
-import { ENDINGS, signed } from "@redoubt/arena-attack-graph";
+import { ENDINGS, type Frame, type Recording, signed } from "@redoubt/arena-attack-graph";
 import { useState } from "preact/hooks";
 import { Card } from "../../parts/page.tsx";
 import { Moments } from "../moments.tsx";
