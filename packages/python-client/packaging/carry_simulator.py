@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tempfile
 from collections.abc import Iterator
 from fnmatch import fnmatch
 from pathlib import Path
@@ -41,8 +42,17 @@ class CarrySimulator(BuildHookInterface):
         if version == "editable":
             return
         into = FOLDER if self.target_name == "wheel" else f"src/{FOLDER}"
+        # Copies, since a file is packed only once, and sandboxes get the client from the simulator.
+        self.staging = tempfile.TemporaryDirectory()
         for path, name in (*own_files(root), *package_files(root)):
-            build_data["force_include"][str(path)] = f"{into}/{name}"
+            copy = Path(self.staging.name, name)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(path, copy)
+        build_data["force_include"][self.staging.name] = into
+
+    def finalize(self, *_: object) -> None:
+        if hasattr(self, "staging"):
+            self.staging.cleanup()
 
 
 def run(folder: Path, program: str, *arguments: str) -> str:
