@@ -10,7 +10,7 @@ export {
 export * from "./replay/recording.ts";
 export * from "./replay/story.ts";
 export type * from "./reports/report.ts";
-export { RedAction } from "./rules/actions.ts";
+export { type BlueAction, blueAction, RedAction } from "./rules/actions.ts";
 export { Signal } from "./rules/signals.ts";
 export type {
   RedMove,

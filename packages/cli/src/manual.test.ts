@@ -19,6 +19,7 @@ const commandsOf = (name) =>
 
 /** Budgets shrink, and other people's machines become our own. */
 const SMALLER = [
+  [/^evaluate \.\/entry/, "$& --episodes 2"],
   [/ --(minutes|steps) \d+/, ""],
   [/^train.*/, "$& --steps 1000 --episodes-per-update 2 --evaluation-episodes 2"],
   [/^honeytokens.*/, "$& --attackers 1 --episodes 20"],
@@ -31,6 +32,7 @@ const LASTING = /^(serve|worker|score(?!.*--once))/;
 
 const port = await webMock((_, response) => response.end("<owner>red</owner>"));
 const FILES = {
+  "entry/submission.py": examples("coming-from", "python")[0],
   "teams.csv": "team\nTeam Fox\n",
   "office.json": examples("networks", "json")[0],
   "spring.json": { ...JSON.parse(examples("competitions", "json")[0]), episodes: 5 },

@@ -1,5 +1,6 @@
 export { expectBuild } from "./build/builder.ts";
 export * from "./bundle/bundle.ts";
+export { isChallenge } from "./bundle/challenge.ts";
 export { MAX_BUNDLE_BYTES } from "./bundle/files.ts";
 export { MANIFEST } from "./bundle/manifest.ts";
 export * from "./evaluate.ts";

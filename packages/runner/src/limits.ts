@@ -22,6 +22,15 @@ export const DEFAULT_LIMITS: Limits = {
   outputKb: 1024,
 };
 
+/** The challenge gave its entries three hours, and most load torch and Ray. */
+export const CHALLENGE_LIMITS: Limits = {
+  cpuSeconds: 10_800,
+  tickSeconds: 300,
+  startupSeconds: 300,
+  memoryMb: 4096,
+  outputKb: 65_536,
+};
+
 /** The least that can be set. Below this much memory, Node itself does not fit. */
 export const MIN_LIMITS: Limits = {
   cpuSeconds: 0.1,

@@ -29,8 +29,8 @@ export interface View {
   readonly actions: readonly BlueAction[];
   /** Whether a `Report` comes with each observation. */
   readonly hasReports?: boolean;
-  /** Whether its inventory also lists the zones that have no defender. */
-  readonly seesUndefendedZones?: boolean;
+  /** Whether its reports also have what is no one defender's: the reward, and undefended zones. */
+  readonly reportsForTeam?: boolean;
 }
 
 /** The challenge's own layout. */

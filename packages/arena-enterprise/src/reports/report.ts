@@ -6,6 +6,8 @@ export interface Report {
   events: HostEvent[];
   /** Its own zones, in an episode's first report only. */
   inventory?: ZoneInventory[];
+  /** The team's, for a challenge submission only. */
+  reward?: number;
 }
 
 export type HostEvent = ConnectionEvent | ProcessEvent | FileEvent | DecoyEvent;

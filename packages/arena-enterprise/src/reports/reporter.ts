@@ -15,7 +15,7 @@ const OUTCOMES = ["inProgress", "succeeded", "failed"] as const;
 /** Writes a new report for each defender after each reset and tick, so an agent may keep them. */
 export function createReporter(engine: Engine, views: readonly View[], incidents: Incident[]) {
   const { world, blue } = engine;
-  const { rules, network, sensors } = world;
+  const { rules, network, ledger, sensors } = world;
   const { size, live, slotOf, zoneOf } = network;
   const reports = views.map(() => Array.from({ length: size }, (): Report => ({ events: [] })));
   const episodes: By<Slot, EpisodeReporter> = [];
@@ -30,6 +30,7 @@ export function createReporter(engine: Engine, views: readonly View[], incidents
     const outcome = blue.outcomes[defender];
     reports[agent][slot] =
       outcome === Outcome.None ? { events: [] } : { outcome: OUTCOMES[outcome], events: [] };
+    if (views[agent].reportsForTeam) reports[agent][slot].reward = ledger.rewards[slot];
     if (outcome !== Outcome.Succeeded) return;
     const { miss, kind, zone } = views[agent].actions[blue.underWay(defender)];
     if (miss === "router" && kind === "deployDecoy") episodes[slot].reportRouterDecoy(zone);
@@ -50,8 +51,8 @@ export function createReporter(engine: Engine, views: readonly View[], incidents
     reset(slot: Slot, seed: Seed, episode: number): void {
       const random = new Random(streamWords(seed, episode, "enterprise reports", 1));
       episodes[slot] = new EpisodeReporter(network, slot, random, tellers[slot]);
-      for (const { defender, seesUndefendedZones } of views) {
-        const owners = seesUndefendedZones ? [defender, NONE] : [defender];
+      for (const { defender, reportsForTeam } of views) {
+        const owners = reportsForTeam ? [defender, NONE] : [defender];
         const zones = episodes[slot].inventory.zones.filter((_, zone) =>
           owners.includes(rules.zones[zone].defender),
         );

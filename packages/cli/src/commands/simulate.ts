@@ -40,7 +40,10 @@ export default command(
     const simulation = await openSimulation(choice, pageOf, cleanUp);
     // The scenario's warnings are printed in the next turn of the event loop, which serving blocks.
     await setImmediate();
-    await serveSimulator({ ...simulation, readsChanges: setup }, channel);
+    await serveSimulator(
+      { ...simulation, readsChanges: setup, readsReports: choice.readsReports },
+      channel,
+    );
     return Exit.Done;
   },
 );

@@ -20,10 +20,11 @@ function tableOf(board: Board): Table & { hasTies: boolean } {
   const marks = tieMarks(entries);
   const rows = entries.map((entry, place) => {
     const who = [entry.submission, entry.team, shortHash(entry.bundle)];
-    const trust = entry.trusted ? "unconfined" : "";
+    const notes = [entry.challenge && "challenge entry", entry.trusted && "unconfined"];
+    const note = notes.filter(Boolean).join(", ");
     if (entry.status !== "ok") {
       const blanks = Array<string>(3 + others.length).fill("");
-      return ["-", "", ...who, ...blanks, `${trust} ${entry.status}: ${entry.message}`.trim()];
+      return ["-", "", ...who, ...blanks, `${note} ${entry.status}: ${entry.message}`.trim()];
     }
     const stdev = entry.stdev === null ? "" : points(entry.stdev);
     return [
@@ -34,7 +35,7 @@ function tableOf(board: Board): Table & { hasTies: boolean } {
       stdev,
       interval(entry.ci95),
       ...others.map(({ figure }) => points(entry.others[figure])),
-      trust,
+      note,
     ];
   });
   return {

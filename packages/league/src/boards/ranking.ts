@@ -3,6 +3,7 @@ import {
   type FailureStatus,
   type Interval,
   intervalOf,
+  isChallenge,
   RESAMPLES,
 } from "@redoubt/runner";
 import type { StoredBundle, StoredRun, StoredScore } from "@redoubt/store";
@@ -14,6 +15,8 @@ interface Identity {
   bundle: string;
   /** Some run of it was played outside the sandbox. */
   trusted: boolean;
+  /** A challenge submission, whose five agents share all that they see. */
+  challenge?: true;
 }
 
 export interface Ranked extends Identity {
@@ -90,6 +93,7 @@ export function rank(
       technique,
       bundle: hash,
       trusted: runs.some((run) => run?.isTrusted),
+      ...(isChallenge(bundle) && { challenge: true as const }),
     };
     if (objection === undefined && runs.every(isScored))
       scored.push({ identity, runs, ...combine(runs, weights) });

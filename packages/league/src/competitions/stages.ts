@@ -1,4 +1,11 @@
-import { type Failure, type Limits, limitsText, type Opponent, type Suite } from "@redoubt/runner";
+import {
+  type Failure,
+  isChallenge,
+  type Limits,
+  limitsText,
+  type Opponent,
+  type Suite,
+} from "@redoubt/runner";
 import { isSameName } from "@redoubt/sim-core";
 import type { Competition, Entry, Store } from "@redoubt/store";
 import { type Board, boardOf } from "../boards/boards.ts";
@@ -37,9 +44,9 @@ export function objectionTo(
   const banned = bundle.wrappers.find((wrapper) =>
     wrappers?.every((allowed) => !isSameName(allowed, wrapper)),
   );
-  return banned === undefined
-    ? undefined
-    : { status: "invalid", message: `the wrapper ${banned} is not allowed here` };
+  if (banned === undefined) return undefined;
+  const what = isChallenge(bundle) ? "a challenge submission" : `the wrapper ${banned}`;
+  return { status: "invalid", message: `${what} is not allowed here` };
 }
 
 export function stageBoard(

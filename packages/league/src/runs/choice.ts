@@ -1,7 +1,9 @@
 import { ARENA_NAMES, findSide, Game, loadArena } from "@redoubt/arenas";
 import {
   type Bundle,
+  CHALLENGE_LIMITS,
   invalidUnless,
+  isChallenge,
   type Limits,
   MANIFEST,
   type Run,
@@ -61,5 +63,6 @@ export async function chooseGame(choice: RunChoice, bundle?: Bundle): Promise<Ga
 
 export async function chooseRun(choice: RunChoice, bundle?: Bundle): Promise<Run> {
   const { seed = 0, episodes = DEFAULT_EPISODES, limits } = choice;
-  return runOf((await chooseGame(choice, bundle)).match, seed, episodes, limits);
+  const usual = bundle && isChallenge(bundle.manifest) ? CHALLENGE_LIMITS : {};
+  return runOf((await chooseGame(choice, bundle)).match, seed, episodes, { ...usual, ...limits });
 }

@@ -22,6 +22,8 @@ export interface SimulationChoice extends RunChoice, Machine {
   agent?: string;
   /** Whether the first slot's episodes are recorded. */
   record?: boolean;
+  /** Whether it takes `Reports` in place of `Feedback`. */
+  readsReports?: boolean;
 }
 
 export async function openSimulation(

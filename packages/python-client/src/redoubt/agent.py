@@ -27,6 +27,8 @@ class AgentContext:
         self.agent = spec.name
         self.action_labels = spec.labels(mask)
         self.layout: dict[str, Any] = spec.declared["layout"]
+        #: What came with the latest observation, under the wrapper `raw-events`.
+        self.report: dict[str, Any] | None = None
         self._stream = stream
 
     def random(self) -> float:
@@ -57,13 +59,18 @@ def run(create_agent: Callable[[AgentContext], Agent]) -> None:
 
 def run_batched(create_agent: Callable[[list[AgentContext]], BatchedAgent]) -> None:
     """Plays the episodes that Redoubt sends, with one agent for them all."""
+    serve(lambda channel, hello: _play(channel, hello, create_agent))
+
+
+def serve(play: Callable[[Channel, dict[str, Any]], None]) -> None:
+    """Connects `play` to the runner, and tells the runner if it fails."""
     try:
         channel = Channel(open(_PROTOCOL_FD, "rb", closefd=False), open(_PROTOCOL_FD, "wb"))
     except OSError:
         sys.exit('This is an agent. Run it with "redoubt evaluate <its folder>".')
     hello = channel.hello()
     try:
-        _play(channel, hello, create_agent)
+        play(channel, hello)
     except BaseException as error:  # KeyboardInterrupt too: the runner is asking where we are.
         if not isinstance(error, KeyboardInterrupt):
             traceback.print_exc()
@@ -90,7 +97,7 @@ def run_challenge_agent(create_agent: Callable[[str], Any]) -> None:
     run(Adapter)
 
 
-def _seed_libraries(seed: int) -> None:
+def seed_libraries(seed: int) -> None:
     random.seed(seed)
     np.random.seed(seed)
     if "torch" in sys.modules:
@@ -121,9 +128,10 @@ def _play(
     begin = Packet(("uint32", [1]), ("uint32", [count, 4]), spec.masks(count))
     begin.load(kind, payload)
     _, streams, first_masks = begin.arrays
-    _seed_libraries(int(streams[0].sum()) & _WORD)
+    seed_libraries(int(streams[0].sum()) & _WORD)
     starts = zip(first_masks, streams.tolist(), strict=True)
-    act = create_agent([AgentContext(spec, mask, stream) for mask, stream in starts]).act
+    contexts = [AgentContext(spec, mask, stream) for mask, stream in starts]
+    act = create_agent(list(contexts)).act
 
     changing_masks = [] if spec.has_fixed_mask else [spec.masks(count)]
     observe = Packet(spec.observations(count), *changing_masks, ("bool", [count]))
@@ -134,6 +142,10 @@ def _play(
 
     channel.send(Frame.READY)
     while frame := _next_tick(channel):
+        if frame[0] == Frame.REPORTS:
+            for context, report in zip(contexts, json.loads(frame[1])[0], strict=False):
+                context.report = report
+            continue
         observe.load(*frame)
         if spec.has_fixed_mask:
             masks[:] = first_masks

@@ -200,6 +200,12 @@ class Batch:
         """What the arena can tell of each episode beside its figures. No agent can see it."""
         return list(json.loads(self._query("details")))
 
+    def reports(self, agent: str) -> list[dict[str, Any]]:
+        """What came with each slot's last observation, under the wrapper `raw-events`."""
+        if not self.spec_of(agent).declared.get("hasReports"):
+            raise RedoubtError("there are no reports without a wrapper that adds them")
+        return list(json.loads(self._query("reports"))[self.agents.index(agent)])
+
     def story(self) -> list[str]:
         """The first slot's episode so far, as lines of text. It needs `record`."""
         return list(json.loads(self._query("story")))

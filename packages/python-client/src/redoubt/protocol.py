@@ -38,6 +38,7 @@ class Frame(IntEnum):
     SETUP = 15
     SAVE = 16
     RESTORE = 17
+    REPORTS = 18
 
 
 def check_version(hello: Any) -> Any:

@@ -11,6 +11,7 @@ import {
   unknownName,
 } from "@redoubt/sim-core";
 import { SubmissionError } from "../failure.ts";
+import { CHALLENGE_ENTRY, challengeManifest, isChallenge } from "./challenge.ts";
 import { bundlePath, type Files } from "./files.ts";
 import { readFolder } from "./folder.ts";
 import { MANIFEST, type Manifest, parseManifest } from "./manifest.ts";
@@ -28,12 +29,17 @@ export function shippedBundles(): string[] {
     .map(({ name }) => name);
 }
 
+const hasBundle = (folder: string) =>
+  [MANIFEST, CHALLENGE_ENTRY].some((name) => existsSync(join(folder, name)));
+
 /** The path of a bundle given as a path or as a shipped name. The user's own folder comes first. */
 export function locateBundle(reference: string): string {
-  if (existsSync(join(reference, MANIFEST))) return reference;
+  if (hasBundle(reference)) return reference;
   if (shippedBundles().includes(reference)) return installedPath(`submissions/${reference}`);
   if (existsSync(reference))
-    return basename(reference) === MANIFEST ? dirname(reference) : reference;
+    return [MANIFEST, CHALLENGE_ENTRY].includes(basename(reference))
+      ? dirname(reference)
+      : reference;
   const meant = spellingOf(reference, shippedBundles());
   if (meant !== undefined) return locateBundle(meant);
   throw new InputError(
@@ -47,7 +53,7 @@ export async function readBundle(path: string, leaveOut: readonly string[] = [])
     if (!statSync(path).isDirectory())
       return newBundle(await (await import("./zip.ts")).readZip(path), path);
     // Said at once, since a folder given by mistake may be huge.
-    if (!existsSync(join(path, MANIFEST))) throw noManifest(path);
+    if (!hasBundle(path)) throw noManifest(path);
     return newBundle(readFolder(path, leaveOut), path);
   } catch (error) {
     if (error instanceof InputError) throw new SubmissionError("invalid", error.message);
@@ -68,9 +74,11 @@ export async function unzipBundle(bytes: Buffer, source: string): Promise<Bundle
 export function asTeam(bundle: Bundle, team: string): Bundle {
   if (bundle.manifest.team === team) return bundle;
   const given = parseJson(bundle.files.get(MANIFEST) as Uint8Array, MANIFEST) as object;
-  const manifest = Buffer.from(`${JSON.stringify({ ...given, team }, null, 2)}\n`);
-  return bundleOf(new Map([...bundle.files, [MANIFEST, manifest]]), bundle.manifest.name);
+  return bundleOf(withManifest(bundle.files, { ...given, team }), bundle.manifest.name);
 }
+
+const withManifest = (files: Files, manifest: object): Files =>
+  new Map([...files, [MANIFEST, Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`)]]);
 
 const noManifest = (source: string) =>
   new InputError(`${source}: has no ${MANIFEST} at its top; "redoubt init" writes an example`);
@@ -79,6 +87,9 @@ const noManifest = (source: string) =>
 const MAX_MANIFEST_KB = 256;
 
 function newBundle(found: Files, source: string): Bundle {
+  const entry = found.get(CHALLENGE_ENTRY);
+  if (entry !== undefined && !found.has(MANIFEST))
+    return bundleOf(withManifest(found, challengeManifest(entry)), source);
   if ((found.get(MANIFEST)?.length ?? 0) > MAX_MANIFEST_KB * 1024)
     throw fieldError(`${source}/${MANIFEST}`, "", `is over the limit of ${MAX_MANIFEST_KB} KB`);
   return bundleOf(found, source);
@@ -95,6 +106,7 @@ export function bundleOf(found: Files, source: string): Bundle {
     throw fieldError(`${source}/${MANIFEST}`, key, problem);
   };
   if ("entry" in manifest) checkNamed("entry", manifest.entry);
+  if (isChallenge(manifest)) checkNamed("challenge", CHALLENGE_ENTRY);
   // Training leaves its checkpoint and metrics beside a policy, which can read neither.
   const only = "policy" in manifest ? [MANIFEST, checkNamed("policy", manifest.policy)] : null;
   const files = new Map(

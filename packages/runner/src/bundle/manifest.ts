@@ -2,11 +2,13 @@ import {
   checkSchema,
   DEFAULT_ARENA,
   fieldError,
+  isSameName,
   isShippedScenario,
   parseJson,
   strictObject,
 } from "@redoubt/sim-core";
 import * as Type from "typebox";
+import { CHALLENGE_COMMAND, CHALLENGE_WRAPPER } from "./challenge.ts";
 
 export const MANIFEST = "submission.json";
 
@@ -24,6 +26,7 @@ const manifestSchema = strictObject({
   wrappers: Type.Optional(Type.Array(label(100), { maxItems: 20 })),
   entry: Type.Optional(label(1000)),
   policy: Type.Optional(label(1000)),
+  challenge: Type.Optional(Type.Literal(true)),
   command: Type.Optional(
     Type.Array(
       Type.String({ pattern: "^[^\\u0000]*$", description: "leave out the NUL character" }),
@@ -48,7 +51,7 @@ export type Manifest = {
 } & ({ entry: string } | { policy: string } | { command: string[] });
 
 export function parseManifest(bytes: Uint8Array, source: string): Manifest {
-  const { entry, policy, command, side, scenario, ...given } = checkSchema(
+  const { entry, policy, command, challenge, side, scenario, ...given } = checkSchema(
     manifestSchema,
     parseJson(bytes, source),
     source,
@@ -60,6 +63,15 @@ export function parseManifest(bytes: Uint8Array, source: string): Manifest {
       "scenario",
       "must be a shipped scenario's name; give others with --scenario",
     );
+  const wrappers = given.wrappers ?? [];
+  if (challenge && wrappers.length > 0)
+    throw fieldError(source, "wrappers", "a challenge submission brings its own; leave them out");
+  if (wrappers.some((name) => isSameName(name, CHALLENGE_WRAPPER)))
+    throw fieldError(
+      source,
+      "wrappers",
+      `${CHALLENGE_WRAPPER} is for challenge submissions only; use raw-events`,
+    );
   const common = {
     name: tidy(given.name),
     team: tidy(given.team),
@@ -67,12 +79,21 @@ export function parseManifest(bytes: Uint8Array, source: string): Manifest {
     arena: given.arena ?? DEFAULT_ARENA,
     ...(side !== undefined && { side }),
     ...(scenario !== undefined && { scenario }),
-    wrappers: given.wrappers ?? [],
+    wrappers: challenge ? [CHALLENGE_WRAPPER] : wrappers,
   };
-  const kinds = [entry && { entry }, policy && { policy }, command && { command }];
+  const kinds = [
+    entry && { entry },
+    policy && { policy },
+    command && { command },
+    challenge && { command: CHALLENGE_COMMAND },
+  ];
   const [kind, ...others] = kinds.filter((kind) => typeof kind === "object");
   if (kind === undefined || others.length > 0) {
-    throw fieldError(source, "", 'give exactly one of "entry", "policy" and "command"');
+    throw fieldError(
+      source,
+      "",
+      'give exactly one of "entry", "policy", "command" and "challenge"',
+    );
   }
   return { ...common, ...kind };
 }

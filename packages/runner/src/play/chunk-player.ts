@@ -1,6 +1,7 @@
 import { type Batch, type Chunk, playChunk } from "@redoubt/sim-core";
 import type { Limits } from "../limits.ts";
 import { RemoteTeam } from "../sandbox/remote-team.ts";
+import { playInTurn } from "./in-turn.ts";
 import type { Program } from "./program.ts";
 import { scoredPolicy } from "./scored-policy.ts";
 import { type ScoredTeam, TeamFailure } from "./scored-team.ts";
@@ -36,7 +37,8 @@ export class ChunkPlayer {
     let { team } = this;
     try {
       team ??= this.team = await startTeam(this.batch, this.program, this.limits);
-      const figures = await playChunk(this.batch, team, chunk);
+      const isInTurn = "playsInTurn" in this.program && this.program.playsInTurn;
+      const figures = await (isInTurn ? playInTurn : playChunk)(this.batch, team, chunk);
       if (!team.isReusable) await this.close();
       return { figures, log: team.takeLog() };
     } catch (error) {

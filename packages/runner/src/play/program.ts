@@ -2,6 +2,7 @@ import { build } from "../build/builder.ts";
 import type { CompiledModule } from "../build/compile.ts";
 import { locate } from "../build/locate.ts";
 import type { Bundle } from "../bundle/bundle.ts";
+import { isChallenge } from "../bundle/challenge.ts";
 import { checkCommand } from "../bundle/command.ts";
 import type { Limits } from "../limits.ts";
 import { type CommandOptions, commandLaunch } from "../sandbox/command-launch.ts";
@@ -35,7 +36,7 @@ export async function prepareProgram(
   }
   if ("command" in manifest) {
     const { launch, dispose } = commandLaunch(manifest.command, files, options);
-    return { program: { launch }, locate: () => [], dispose };
+    return { program: { launch, playsInTurn: isChallenge(manifest) }, locate: () => [], dispose };
   }
   const built = await build(bundle, limits);
   const { code, sourceMap } = built as CompiledModule;

@@ -1,6 +1,7 @@
 import type { Game } from "@redoubt/arenas";
 import type { Batch, Chunk, EnvironmentSpec } from "@redoubt/sim-core";
 import type { Bundle } from "../bundle/bundle.ts";
+import { isChallenge } from "../bundle/challenge.ts";
 import type { Failure } from "../failure.ts";
 import { chunkSizeOf, type Run } from "../run.ts";
 import type { CommandOptions } from "../sandbox/command-launch.ts";
@@ -22,7 +23,7 @@ export interface Session extends AsyncDisposable {
 export type Players = Pick<ChunkPlayer, "play" | "close">;
 
 export const batchFor = (game: Game, run: Run, size = chunkSizeOf(run, game.arena)) =>
-  game.createBatch(size, run.match.wrappers);
+  game.createBatch(isChallenge(run.match) ? 1 : size, run.match.wrappers);
 
 /** Builds the bundle, and hands its program to the players that `start` makes. */
 export async function openSession(

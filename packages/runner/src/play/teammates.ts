@@ -7,6 +7,7 @@ import {
   refuseSnapshots,
 } from "@redoubt/sim-core";
 import type { Bundle } from "../bundle/bundle.ts";
+import { isChallenge } from "../bundle/challenge.ts";
 import type { Limits } from "../limits.ts";
 import type { Simulation } from "../protocol/simulator-server.ts";
 import { checkFit } from "../run.ts";
@@ -42,6 +43,10 @@ export async function withTeammates(
   const bySeat = new Map<number, string[]>();
   for (const { bundle, agents } of teammates) {
     checkFit(bundle, game);
+    if (isChallenge(bundle.manifest))
+      throw new InputError(
+        `${bundle.manifest.name} is a challenge submission, which plays only as a whole team`,
+      );
     for (const name of agents) bySeat.set(seatOf(name), bundle.manifest.wrappers);
   }
   const open = [...names.keys()].filter((seat) => !bySeat.has(seat));

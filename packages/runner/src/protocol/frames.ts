@@ -26,6 +26,7 @@ export enum Frame {
   Setup,
   Save,
   Restore,
+  Reports,
 }
 
 /** What a `Failure` frame holds. */

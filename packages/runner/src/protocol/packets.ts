@@ -1,5 +1,5 @@
 import type { AgentBuffers, AgentSpec } from "@redoubt/sim-core";
-import { Frame, Packet } from "./frames.ts";
+import { Frame, jsonFrame, Packet } from "./frames.ts";
 
 /** The frames of a chunk. Both ends build them here, so that they cannot disagree. */
 export function chunkPackets(
@@ -28,5 +28,12 @@ export function chunkPackets(
     ]),
   };
 }
+
+/** For each agent, a report for each row; null for an agent that gets none. */
+export const reportsOf = (agents: readonly AgentBuffers[]) =>
+  agents.map(({ reports }) => reports ?? null);
+
+export const packReports = (agents: readonly AgentBuffers[]) =>
+  jsonFrame(Frame.Reports, reportsOf(agents));
 
 export type ChunkPackets = ReturnType<typeof chunkPackets>;

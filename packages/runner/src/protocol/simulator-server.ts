@@ -13,7 +13,7 @@ import {
 import { areShorter, packChanges } from "./changes.ts";
 import type { Channel } from "./channel.ts";
 import { Frame, jsonFrame, Packet, PROTOCOL_VERSION } from "./frames.ts";
-import { chunkPackets } from "./packets.ts";
+import { chunkPackets, packReports, reportsOf } from "./packets.ts";
 
 /** A client applies a list of changes more slowly than it copies this many bytes. */
 const CHANGES_OVERHEAD_BYTES = 16 * 1024;
@@ -31,6 +31,8 @@ export interface Simulation {
   hello?: object;
   /** Whether the client reads `Changes` in every arena. */
   readsChanges?: boolean;
+  /** Whether the client takes `Reports` in place of `Feedback`. */
+  readsReports?: boolean;
   /** What starts episodes and steps them, where there is more to it than the batch's own methods. */
   reset?(episodes: Episodes): Promise<void>;
   step?(): Promise<void>;
@@ -71,11 +73,13 @@ export async function serveSimulator(simulation: Simulation, channel: Channel): 
       figures: () => rows(new Float64Array(size * spec.figures.length), batch.readFigures),
       state: () => rows(new Float32Array(size * lengthOf(spec.state)), batch.readState),
       details: () => JSON.stringify(Array.from(live, (_, slot) => batch.details?.(slot) ?? {})),
+      reports: () => JSON.stringify(reportsOf(agents)),
       ...simulation.queries,
     }),
   );
 
   function packFeedback(): Buffer {
+    if (simulation.readsReports) return packReports(agents);
     for (let agent = 0; agent < agents.length; agent++) {
       for (let slot = 0; slot < size; slot++) {
         ownRewards[agent * size + slot] = batch.ownReward(slot, agent);

@@ -68,7 +68,12 @@ function begin(payload: Buffer): (type: Frame, payload: Buffer) => void {
   const originals = specs.map((spec, index) => firstRows(spec, mirror.agents[index], count));
   // A sparse observation has one seat, which plays on the copy itself: copying it again would be slow.
   const { isSparse } = specs[0].observation;
-  const buffers = isSparse ? originals : specs.map((spec) => allocateTeam([spec], count));
+  const buffers = isSparse
+    ? originals
+    : specs.map((spec) => ({
+        ...allocateTeam([spec], count),
+        reports: spec.hasReports ? [] : undefined,
+      }));
   const streams = specs.map(() => new Int32Array(count * STREAM_WORDS));
   const live = new Uint8Array(size);
   const ends = originals.map((rows, index) => ({
@@ -96,6 +101,11 @@ function begin(payload: Buffer): (type: Frame, payload: Buffer) => void {
   send(textFrame(Frame.Ready, ""));
 
   return (type, tick) => {
+    if (type === Frame.Reports) {
+      for (const [index, rows] of JSON.parse(tick.toString()).entries())
+        Object.assign(buffers[index].reports ?? [], rows);
+      return;
+    }
     if (type === Frame.Changes) unpackChanges(tick, mirror, live);
     else packets.observe.unpack(tick);
     for (let index = 0; index < seats.length; index++) {
@@ -113,7 +123,8 @@ function serve(): void {
   let playTick: ReturnType<typeof begin> | undefined;
   for (let frame = receive(); frame !== null; frame = receive()) {
     const { type, payload } = frame;
-    if (type === Frame.Observe || type === Frame.Changes) playTick?.(type, payload);
+    if (type === Frame.Observe || type === Frame.Changes || type === Frame.Reports)
+      playTick?.(type, payload);
     else if (type === Frame.Begin) {
       // The last chunk's agents must not count towards this one's memory, or workers would matter.
       playTick = undefined;

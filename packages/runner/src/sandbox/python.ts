@@ -34,22 +34,24 @@ export function inspectPython(path: string): { bin: string; paths: string[] } {
   }
 }
 
-const FINDS_NUMPY =
-  "import sys; del sys.path[0]; import importlib.util as u; sys.exit(not u.find_spec('numpy'))";
+const FINDS_LIBRARIES =
+  "import sys; del sys.path[0]; import importlib.util as u; sys.exit(not all(map(u.find_spec, sys.argv[1:])))";
 
 /** Our client needs numpy, and an interpreter without it is not the submission's fault. */
 export function checkClientRuns(
-  [program]: string[],
+  [program, ...args]: string[],
   files: Files,
   launchOf: (command: string[]) => Launch,
 ): void {
   const importsClient = ([name, bytes]: [string, Uint8Array]) =>
     name.endsWith(".py") &&
     /^[ \t]{0,80}(import .{0,200}\b|from )redoubt\b/m.test(new TextDecoder().decode(bytes));
-  if (!/^python3?$/.test(program) || ![...files].some(importsClient)) return;
-  if (exitStatusOf(launchOf([program, "-c", FINDS_NUMPY])) !== 0) {
+  const usesStandIn = args.includes("redoubt.cyborg");
+  if (!/^python3?$/.test(program) || !(usesStandIn || [...files].some(importsClient))) return;
+  const needs = usesStandIn ? ["numpy", "gymnasium"] : ["numpy"];
+  if (exitStatusOf(launchOf([program, "-c", FINDS_LIBRARIES, ...needs])) !== 0) {
     throw new InputError(
-      `the bundle needs a ${program} with numpy; name such an environment with --python`,
+      `the bundle needs a ${program} with ${needs.join(" and ")}; name such an environment with --python`,
     );
   }
 }

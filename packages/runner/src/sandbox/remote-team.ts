@@ -19,7 +19,7 @@ import {
   Packet,
   PROTOCOL_VERSION,
 } from "../protocol/frames.ts";
-import { type ChunkPackets, chunkPackets } from "../protocol/packets.ts";
+import { type ChunkPackets, chunkPackets, packReports } from "../protocol/packets.ts";
 import { AgentProcess } from "./agent-process.ts";
 import type { Launch } from "./launch.ts";
 import { memoryFailure, Watchdog } from "./watchdog.ts";
@@ -29,6 +29,8 @@ const REPORT_MILLISECONDS = 500;
 
 export interface SandboxedProgram {
   launch: Launch;
+  /** For a challenge submission: one process plays every agent, and one episode after another. */
+  playsInTurn?: boolean;
   /** For a module: its script, and the files that it may read. */
   module?: { code: Uint8Array; files: Files };
 }
@@ -44,6 +46,7 @@ interface Member {
 export class RemoteTeam implements ScoredTeam {
   /** A module can be run afresh in the same process. Nothing but a new process resets a program. */
   readonly isReusable: boolean;
+  private readonly playsInTurn: boolean;
   private readonly members: Member[];
   private readonly watchdog: Watchdog;
   private readonly changes: Changes | undefined;
@@ -57,15 +60,16 @@ export class RemoteTeam implements ScoredTeam {
 
   constructor(
     private readonly batch: Batch,
-    { launch, module }: SandboxedProgram,
+    { launch, module, playsInTurn = false }: SandboxedProgram,
     private readonly limits: Limits,
   ) {
     this.isReusable = module !== undefined;
+    this.playsInTurn = playsInTurn;
     const readsChanges = module !== undefined || batch.spec.agents[0].observation.isSparse;
     this.changes = readsChanges ? batch.changes : undefined;
     const everyone = batch.agents.map((_, seat) => seat);
-    this.members = (module ? [everyone] : everyone.map((seat) => [seat])).map((seats) =>
-      this.start(launch, seats),
+    this.members = (module || playsInTurn ? [everyone] : everyone.map((seat) => [seat])).map(
+      (seats) => this.start(launch, seats),
     );
     const pids = this.members.flatMap(({ process }) => process.pid ?? []);
     this.watchdog = new Watchdog(
@@ -85,8 +89,9 @@ export class RemoteTeam implements ScoredTeam {
 
   begin(count: number, words: Int32Array[]): Promise<void> {
     const { spec, agents, live } = this.batch;
+    const isSameChunk = this.playsInTurn && this.tick !== null;
+    if (!isSameChunk) this.watchdog.beginChunk();
     this.tick = null;
-    this.watchdog.beginChunk();
     for (const member of this.members) {
       member.packets = chunkPackets(
         member.seats.map((seat) => spec.agents[seat]),
@@ -103,7 +108,9 @@ export class RemoteTeam implements ScoredTeam {
     this.tick = tick;
     this.watchdog.beginTick();
     const { changes } = this;
-    for (const { process, packets } of this.members) {
+    const { agents } = this.batch;
+    for (const { process, seats, packets } of this.members) {
+      if (agents[seats[0]].reports) process.send(packReports(seats.map((seat) => agents[seat])));
       const { observe, actions } = packets as ChunkPackets;
       const isShort = changes && tick > 0 && areShorter(changes, observe.payloadBytes);
       process.ask(

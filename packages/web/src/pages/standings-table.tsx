@@ -58,6 +58,11 @@ function Row(props: { board: string; entry: Standing; tie: string; axis: Axis; o
           <bdi>{entry.submission}</bdi>
         </a>{" "}
         {isOwn && <span class="badge busy">Yours</span>}{" "}
+        {entry.challenge && (
+          <span class="badge" title="Its five agents share one process, and all that they see">
+            Challenge entry
+          </span>
+        )}
         {entry.trusted && <span class="badge bad">Unconfined</span>}
         <small>
           <bdi>{entry.team}</bdi> <code>{shortHash(entry.bundle)}</code>

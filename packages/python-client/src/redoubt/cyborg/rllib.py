@@ -1,0 +1,23 @@
+"""The wrapper for RLlib, apart from the others because Ray takes seconds to import."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+from .wrappers import BlueEnterpriseWrapper, BlueFlatWrapper, ByName, Stepped
+
+_MultiAgentEnv: Any = object
+if find_spec("ray"):
+    _MultiAgentEnv = import_module("ray.rllib.env.multi_agent_env").MultiAgentEnv
+
+
+class EnterpriseMAE(BlueEnterpriseWrapper, _MultiAgentEnv):  # type: ignore[misc]
+    def step(  # type: ignore[override]
+        self, action_dict: ByName | None = None, messages: ByName | None = None
+    ) -> Stepped:
+        observations, rewards, terminated, truncated, info = BlueFlatWrapper.step(
+            self, action_dict, messages
+        )
+        terminated["__all__"] = False
+        truncated["__all__"] = self.env.environment_controller.determine_done()
+        return observations, rewards, terminated, truncated, info

@@ -1,0 +1,1 @@
+"""The folder that `python -m redoubt.cyborg` puts on PYTHONPATH."""
