@@ -20,6 +20,7 @@ const COMMANDS: Record<string, () => Promise<{ default: (parser: Argv) => Argv }
   play: () => import("./commands/play.ts"),
   honeytokens: () => import("./commands/honeytokens.ts"),
   score: () => import("./commands/score.ts"),
+  game: () => import("./commands/game.ts"),
   serve: () => import("./commands/serve.ts"),
   token: () => import("./commands/token.ts"),
   finalist: () => import("./commands/finalist.ts"),

@@ -9,23 +9,18 @@ import { Store } from "@redoubt/store";
 import * as fc from "fast-check";
 import { compiledProject, examples, page } from "./testing/docs.ts";
 import { until, workspace } from "./testing/redoubt.ts";
-import { freePort, kill, whenReady } from "./testing/serving.ts";
+import { freePort, kill, scoring } from "./testing/serving.ts";
 
 let visits = 0;
 const port = await webMock((_, response) => response.end(`${++visits} <owner>red</owner>`));
 const http = { port, value: 5 };
 
-async function daemon(place, line = "score game.json --json") {
-  const running = await whenReady(place.start(line).child, /^\{.*\}$/m);
-  const { url } = JSON.parse(running.output.match(/^\{.*\}$/m)[0]);
-  return Object.assign(running, { api: async (path) => (await fetch(`${url}/api${path}`)).json() });
-}
-
 test("--once says what is up, who owns it and why anything is down, and stores nothing", async () => {
   const noisy = await tcpMock((socket) => socket.end("\u001b[2Jbroken"));
+  const typo = await tcpMock((socket) => socket.end("<owner>rde</owner>"));
   const { folder, redoubt, json } = workspace(
     gameFiles([
-      targetOf("good", { http }),
+      targetOf("good", { http, tcp: { port: typo } }),
       targetOf("bad\u001b", { http, tcp: { port: noisy, text: "hello" } }),
     ]),
   );
@@ -33,6 +28,7 @@ test("--once says what is up, who owns it and why anything is down, and stores n
   expect(status).toBe(1);
   expect(stdout).toMatch(/^good +http +5 +required +up +red$/m);
   expect(stdout).toMatch(/tcp +1 +required +down +- +mismatch: .*\\u001b\[2Jbroken$/m);
+  expect(stdout).toMatch(/tcp +1 +required +up +- +its claim names no team: rde$/m);
   expect(stdout).toContain("bad\\u001b pays nobody: it needs tcp.");
   expect(stdout).not.toContain("\u001b");
   expect(await json("score game.json --once")).toMatchObject({
@@ -82,14 +78,14 @@ test("kills at random moments leave no partial or doubled round, and a second da
     fc.tuple(fc.constantFrom(1, 30, 60, 60, 120), fc.nat(6)),
     10,
   )) {
-    const running = await daemon(place);
+    const running = await scoring(place);
     const last = visits + checks;
     while (visits < last) await sleep(1);
     await sleep(wait);
     await kill(running);
     announced.push(...(running.output.match(/(?<=^Round )\d+(?=: \d)/gm) ?? []).map(Number));
   }
-  const running = await daemon(place);
+  const running = await scoring(place);
   expect(await place.redoubt("score game.json")).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("another daemon"),
@@ -130,7 +126,7 @@ test("a hundred endless bodies at once stay within 300 MB", async () => {
 
 test("the demo plays rounds, and leaves no file", async () => {
   const place = workspace();
-  const running = await daemon(place, "score --demo --json");
+  const running = await scoring(place, "score --demo --json --listen 127.0.0.1:0");
   await until(async () => (await running.api("/scores")).scores[0].total > 0);
   expect((await running.api("/targets")).targets).toHaveLength(4);
   expect(await kill(running, "SIGINT")).toBe(0);
@@ -201,7 +197,9 @@ describe("plug-ins", () => {
 
 describe("the manual", () => {
   test("its game and target load, and it names every setting and reason", async () => {
-    const [game, target] = examples("live-scoring", "json");
+    const [game, target, teams, mail] = examples("live-scoring", "json");
+    const own = workspace({ "game.json": teams, "targets/mail.json": mail }).folder;
+    expect((await readGame(join(own, "game.json"))).targets).toHaveLength(2);
     const { folder } = workspace({ "game.json": game, "targets/shop.json": target });
     expect((await readGame(join(folder, "game.json"))).targets[0].services).toHaveLength(3);
     for (const name of [...Object.keys(GAME_DEFAULTS), ...REASONS])

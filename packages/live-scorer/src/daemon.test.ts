@@ -66,7 +66,7 @@ test("the worked table gives red 53 and blue 17", async () => {
       socket.end({ down: "broken", "-": "hello" }[cell] ?? `hello <owner>${cell}</owner>`);
     }).then((port) => ({ service: "tcp", text: "hello", port, value, optional }));
   const game = await gameOf(
-    7,
+    8,
     {},
     {
       http: await column(0, 5, false),
@@ -79,8 +79,8 @@ test("the worked table gives red 53 and blue 17", async () => {
   expect(rounds.map(({ points }) => points.red)).toEqual([0, 20, 13, 10, 0, 0, 10]);
   expect(rounds.map(({ points }) => points.blue)).toEqual([0, 0, 7, 7, 0, 3, 0]);
   expect(scores).toEqual([
-    { rank: 1, team: "red", total: 53, last: 10 },
-    { rank: 2, team: "blue", total: 17, last: 0 },
+    { rank: 1, team: "red", total: 53, last: 10, adjusted: 0 },
+    { rank: 2, team: "blue", total: 17, last: 0, adjusted: 0 },
   ]);
   expect(history.map(({ totals }) => totals.red)).toEqual([0, 0, 20, 33, 43, 43, 43, 53]);
   expect(rounds.map(({ instant }) => instant)).toEqual(
@@ -88,7 +88,7 @@ test("the worked table gives red 53 and blue 17", async () => {
   );
   expect([checks, log.length, log[2]]).toEqual([
     28,
-    7,
+    8,
     "Round 2: 4 of 4 services up; red +13, blue +7",
   ]);
 });

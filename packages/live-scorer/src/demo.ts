@@ -9,6 +9,8 @@ import { isoTime } from "./game/notation.ts";
 
 const TEAMS = ["red", "blue", "green"];
 const PERIOD_SECONDS = 2;
+/** The same each time, so that an open page finds the next demo. */
+const PORT = 8380;
 /** Each target's services. The first is required, and the others are optional. */
 const TARGETS = {
   Gatehouse: { web: 10, chat: 3, status: 2 },
@@ -33,6 +35,14 @@ function contestedText(): () => string {
     if (randomInt(4) === 0) owner = randomInt(6) === 0 ? "" : anyTeam();
     return randomInt(10) === 0 ? "Out of order\n" : `Welcome <owner>${owner}</owner>\n`;
   };
+}
+
+async function isFree(port: number): Promise<boolean> {
+  const server = createServer().listen(port, "127.0.0.1");
+  return once(server, "listening").then(
+    () => once(server.close(), "close").then(() => true),
+    () => false,
+  );
 }
 
 /** Starts small services on loopback, and writes a game of them into a temporary folder. */
@@ -68,7 +78,7 @@ export async function startDemo(): Promise<Demo> {
     start: isoTime(Date.now()),
     period_s: PERIOD_SECONDS,
     timeout_ms: 500,
-    listen: "127.0.0.1:0",
+    listen: `127.0.0.1:${(await isFree(PORT)) ? PORT : 0}`,
   });
   return {
     path: join(folder, "Demo.json"),

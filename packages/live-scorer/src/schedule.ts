@@ -1,22 +1,25 @@
 import { createHmac } from "node:crypto";
 
 /** All in milliseconds. */
-export interface Schedule {
+export interface Calendar {
   start: number;
   end: number | null;
   period: number;
+}
+
+export interface Schedule extends Calendar {
   /** The longest that a round's checks can take. */
   margin: number;
 }
 
-export const opensAt = ({ start, period }: Schedule, round: number) => start + round * period;
+export const opensAt = ({ start, period }: Calendar, round: number) => start + round * period;
 
 /** The round whose window holds `time`: negative before the start. */
-export const roundAt = ({ start, period }: Schedule, time: number) =>
+export const roundAt = ({ start, period }: Calendar, time: number) =>
   Math.floor((time - start) / period);
 
 /** Only windows that close by the end are played. */
-export const roundCount = (schedule: Schedule) =>
+export const roundCount = (schedule: Calendar) =>
   schedule.end === null ? Infinity : roundAt(schedule, schedule.end);
 
 /**

@@ -7,7 +7,11 @@ import { MIGRATIONS } from "./migrations.ts";
 const newPath = () => join(folderWith(), "test.db");
 const result = { target: "box", id: "http", value: 5, optional: false, reason: null, owner: "red" };
 const commit = (game, round) =>
-  game.commit({ round, instant: 7 }, [{ ...result, reply: "hi" }], new Map([["red", 5]]));
+  game.commit(
+    { round, instant: 7 },
+    [{ ...result, reply: "hi", note: null }],
+    new Map([["red", 5]]),
+  );
 
 function gameIn(path, name = "cup") {
   const game = new Store(path).liveGame(name);

@@ -9,6 +9,7 @@ import {
 } from "@redoubt/live-scorer";
 import { startScoreboard } from "@redoubt/server";
 import { InputError, inField } from "@redoubt/sim-core";
+import { Store } from "@redoubt/store";
 import { command, Exit, stopSignal } from "../command.ts";
 import { db, json, text } from "../options.ts";
 import { describeSetUp } from "../print/set-up.ts";
@@ -35,10 +36,12 @@ export default command(
     const { listen } = flags;
     const endpoint =
       listen === undefined ? undefined : inField("--listen", "", () => parseEndpoint(listen));
+    // A game outlasts its terminal.
+    if (!flags.once) process.on("SIGHUP", () => {});
     const demo = flags.demo ? await startDemo() : undefined;
     try {
       const game = await pinGame(await readGame(demo?.path ?? (flags.game as string)));
-      if (flags.once) return await checkSetUp(game, flags.json);
+      if (flags.once) return await checkSetUp(game, demo?.db ?? flags.db, flags.json);
       return await play(
         { ...game, listen: endpoint ?? game.listen },
         demo?.db ?? flags.db,
@@ -52,8 +55,9 @@ export default command(
   },
 );
 
-async function checkSetUp(game: PinnedGame, isJson = false): Promise<Exit> {
-  const report = await checkOnce(game);
+async function checkSetUp(game: PinnedGame, db: string, isJson = false): Promise<Exit> {
+  using store = new Store(db, "read");
+  const report = await checkOnce(game, store.liveGame(game.name).actions());
   if (isJson) printJson(report);
   else console.log(describeSetUp(report));
   const isAllUp = report.targets.every(({ services }) => services.every(({ up }) => up));
@@ -68,10 +72,13 @@ async function play(game: PinnedGame, db: string, isJson = false): Promise<Exit>
     else console.log(`The scoreboard is at ${url}`);
     const { state, start } = daemon.reports.overview();
     if (state === "pending") notify(`The game starts at ${start}`);
-    await daemon.run(stop);
-    if (!stop.aborted) {
+    if (state === "paused") notify('The game is paused until you run "redoubt game resume"');
+    while (!stop.aborted) {
+      await daemon.run(stop);
+      if (stop.aborted) break;
       notify("There are no more rounds. The scoreboard stays up until you press Ctrl-C.");
-      await once(stop, "abort");
+      // A reload can bring a later end.
+      await once(daemon, "reload", { signal: stop }).catch(() => {});
     }
     return Exit.Done;
   } finally {

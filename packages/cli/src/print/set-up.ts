@@ -2,7 +2,7 @@ import type { SetUpReport } from "@redoubt/live-scorer";
 import { printable } from "@redoubt/sim-core";
 import { terminalTable } from "./text.ts";
 
-const MOST_REPLY_CHARACTERS = 80;
+const MOST_REPLY_CHARACTERS = 120;
 
 const shortened = (reply = "") =>
   reply.length > MOST_REPLY_CHARACTERS ? `${reply.slice(0, MOST_REPLY_CHARACTERS)}…` : reply;
@@ -12,10 +12,10 @@ export function describeSetUp({ points, targets }: SetUpReport): string {
     header: ["Target", "Service", "Value", "", "State", "Owner", "Why"],
     align: "llrllll",
     rows: targets.flatMap(({ name, services }) =>
-      services.map(({ id, value, optional, up, reason, owner, reply }) => [
+      services.map(({ id, value, optional, up, reason, owner, reply, note }) => [
         ...[name, id, String(value), optional ? "optional" : "required", up ? "up" : "down"],
         owner ?? "-",
-        up ? "" : [reason, shortened(reply)].filter(Boolean).join(": "),
+        up ? shortened(note ?? "") : [reason, shortened(reply)].filter(Boolean).join(": "),
       ]),
     ),
   });

@@ -31,6 +31,14 @@ export async function kill({ child }, signal = "SIGKILL") {
   return (await once(child, "exit"))[0];
 }
 
+/** A live game's daemon, and the means to read its API. */
+export async function scoring(place, line = "score game.json --json", ...more) {
+  const running = await whenReady(place.start(line, ...more).child, /^\{.*\}$/m);
+  const { url } = JSON.parse(running.output.match(/^\{.*\}$/m)[0]);
+  const api = async (path) => (await fetch(`${url}/api${path}`)).json();
+  return Object.assign(running, { url, api });
+}
+
 /** A folder with the competition "cup.json", and the means to serve it. */
 export function contest(cup = {}, files = {}) {
   const rules = {

@@ -1,21 +1,41 @@
 import { randomInt } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import type { LiveResult } from "@redoubt/store";
+import type { Verdict } from "@redoubt/sim-core";
+import type { CheckedResult } from "@redoubt/store";
 import type { PinnedGame } from "../game/addresses.ts";
+import type { Service, Target } from "../game/target-file.ts";
+import type { Rulings } from "../rulings.ts";
 import { attempt } from "./attempt.ts";
-import { teamFinder } from "./claims.ts";
+import { MAX_CLAIM_LENGTH } from "./claims.ts";
 import { excerpt } from "./excerpt.ts";
 
-export type Result = LiveResult & { reply: string };
+function ownership(
+  verdict: Verdict,
+  { team, secrets }: Target,
+  service: Service,
+  rulings: Rulings,
+): Pick<CheckedResult, "owner" | "note"> {
+  if (!verdict.up) return { owner: null, note: null };
+  if (team !== null) return { owner: rulings.nameOf(team), note: null };
+  const claim = service.readClaim(verdict.claimText ?? "")?.trim();
+  if (!claim)
+    return { owner: null, note: verdict.detail ? excerpt(verdict.detail, secrets) : null };
+  // A character can take two code units.
+  const owner = claim.length > 2 * MAX_CLAIM_LENGTH ? null : rulings.teamOf(claim);
+  return { owner, note: owner ? null : excerpt(`its claim names no team: ${claim}`, secrets) };
+}
 
 /** Checks every service once, in an order that nobody can foresee. The results are in the game's order. */
-export async function checkAll(game: PinnedGame, stop?: AbortSignal): Promise<Result[]> {
-  const findTeam = teamFinder(game.teams);
+export async function checkAll(
+  game: PinnedGame,
+  rulings: Rulings,
+  stop?: AbortSignal,
+): Promise<CheckedResult[]> {
   const queue = game.targets
     .flatMap((target) => target.services.map((service) => ({ target, service })))
     .map((check, place) => ({ ...check, place, lot: randomInt(2 ** 47) }))
     .sort((a, b) => a.lot - b.lot);
-  const results = new Array<Result>(queue.length);
+  const results = new Array<CheckedResult>(queue.length);
   const waiting = queue.values();
   if (stop) setMaxListeners(0, stop);
 
@@ -28,7 +48,7 @@ export async function checkAll(game: PinnedGame, stop?: AbortSignal): Promise<Re
       results[place] = {
         ...{ target: target.name, id, value, optional },
         reason: verdict.up ? null : verdict.reason,
-        owner: verdict.up ? findTeam(service.readClaim(text)) : null,
+        ...ownership(verdict, target, service, rulings),
         reply: excerpt(text, target.secrets),
       };
     }

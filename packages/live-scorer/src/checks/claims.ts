@@ -36,8 +36,5 @@ export const foldCase = (name: string) => name.replace(/[A-Z]/g, (letter) => let
 /** Returns what finds the team that a claim names, as the game spells it. */
 export function teamFinder(teams: readonly string[]): (claim?: string) => string | null {
   const byFoldedName = new Map(teams.map((team) => [foldCase(team), team]));
-  return (claim = "") => {
-    const name = claim.trim();
-    return name.length > MAX_CLAIM_LENGTH ? null : (byFoldedName.get(foldCase(name)) ?? null);
-  };
+  return (claim = "") => byFoldedName.get(foldCase(claim.trim())) ?? null;
 }

@@ -35,9 +35,18 @@ const resolveBySystem: Resolve = async (host) =>
     .sort((a, b) => a.family - b.family)
     .map(({ address }) => address);
 
-/** Resolves each name once, since players may control DNS, and refuses a target outside `allow`. */
-export async function pinGame(game: GameConfig, resolve = resolveBySystem): Promise<PinnedGame> {
-  const known = new Map<string, string[]>();
+/**
+ * Resolves each name once, since players may control DNS, and refuses a target outside `allow`. The
+ * names of `earlier` targets keep their addresses.
+ */
+export async function pinGame(
+  game: GameConfig,
+  {
+    resolve = resolveBySystem,
+    earlier = [],
+  }: { resolve?: Resolve; earlier?: PinnedGame["targets"] } = {},
+): Promise<PinnedGame> {
+  const known = new Map(earlier.map(({ host, address }) => [host, [address]]));
   const targets = [];
   for (const target of game.targets) {
     const { host, path } = target;

@@ -102,6 +102,8 @@ test.each([
   [{ period_s: 19 }, /period_s: the checks can take 10 s, .*raise it to 20/],
   [{ period: 60 }, /unknown key "period"; use one of: .*period_s/],
   [{ teams: ["red", " RED"] }, /teams\.1: "RED" is given twice/],
+  [{ teams: [{ net: 1 }] }, /teams\.0: "name" is missing/],
+  [{ teams: [{ name: "red", net: [] }] }, /teams\.0\.net: must be/],
   [{ allow: ["127.0.0.0/33"] }, /allow: "127.0.0.0\/33" is not a range/],
   [{ listen: "8080" }, /listen: must be an address and a port/],
   [{ targets: "missing" }, /targets: .*name the folder/],
@@ -134,6 +136,17 @@ test.each([
   [box({ http: { port: "80" } }), /http\.port: must be a whole number/],
   [box({ http: { owner_regex: "(?<=a)(b" } }), /http\.owner_regex: .*use RE2 syntax/],
   [box({ http: { owner_regex: "red" } }), /http\.owner_regex: has no group/],
+  [box({ http: { headers: { Host: "a/b" } } }), /http\.headers\.Host: must be a name/],
+  [box({ http: { headers: { "X-A": "a\r\nb" } } }), /http\.headers\.X-A: .*one line/],
+  [box({ http: { headers: { "X A": "a" } } }), /http\.headers: .*name a header/],
+  [box(undefined, { team: "green" }), /team: unknown team "green"; use one of: red, blue/],
+  [box(undefined, { team: "red", each_team: true }), /team: cannot go with "each_team"/],
+  [box(undefined, { each_team: "yes" }), /each_team: must be true or false/],
+  [box(undefined, { each_team: true, host: "{{ip}}" }), /unknown placeholder "ip".*the team "red"/],
+  [
+    box({ http: { owner_regex: "(a)" } }, { team: "red" }),
+    /http\.owner_regex: .*cannot be claimed/,
+  ],
   [box({ tcp: {} }), /tcp: "port" is missing/],
   [box({ ftp: { tls: "ssl" } }), /ftp\.tls: must be one of: none, starttls, implicit/],
   [box({ ftp: { text: "a" } }), /ftp\.text: needs "file"/],
@@ -144,6 +157,25 @@ test.each([
   [box({ ssh: { host_key: "SHA256:abc" } }), /ssh\.host_key: is no public key/],
 ])("target %# is refused with its file and field", async (target, message) => {
   expect(await refusalOf([target])).toMatch(new RegExp(`0\\.json: ${message.source}`));
+});
+
+test("placeholders are filled in a team's targets alone, and a service may be called team", async () => {
+  const http = { text: "{{team}} {{ motto }}" };
+  const { targets } = await readGame(
+    gamePath(
+      [
+        box({ http }, { name: "Web of {{team}}", each_team: true }),
+        box({ team: { service: "http", ...http } }),
+      ],
+      { teams: [{ name: "red", motto: '$& "{{team}}"' }] },
+    ),
+  );
+  expect(
+    targets.map(({ name, team, services }) => [name, team, services[0].settings.text]),
+  ).toEqual([
+    ["Web of red", "red", 'red $& "{{team}}"'],
+    ["box", null, http.text],
+  ]);
 });
 
 test("a name used twice, and too many services, are refused", async () => {
@@ -182,16 +214,16 @@ describe("addresses", () => {
       ),
     );
 
-  test("a name is resolved once, and its allowed address is the only one contacted", async () => {
+  test("a name is resolved once, even by a reload, and its allowed address is the only one contacted", async () => {
     const hosts = [];
     const port = await webMock(({ headers }, response) =>
       response.end(`${hosts.push(headers.host)}`),
     );
     let lookups = 0;
     const resolve = async () => (++lookups === 1 ? ["127.0.0.2", "127.0.0.1"] : ["127.0.0.2"]);
-    const game = await pinGame(await named(port, { allow: ["127.0.0.1"] }), resolve);
+    const game = await pinGame(await named(port, { allow: ["127.0.0.1"] }), { resolve });
     await checkOnce(game);
-    await checkOnce(game);
+    await checkOnce(await pinGame(game, { resolve, earlier: game.targets }));
     expect([lookups, hosts]).toEqual([1, Array(4).fill(`box.test:${port}`)]);
   });
 
@@ -201,6 +233,6 @@ describe("addresses", () => {
     [[], /host: box\.test has no address/],
   ])("a name at %j is refused", async (addresses, message) => {
     const game = await named(1, { allow: ["127.0.0.2/31"] });
-    await expect(pinGame(game, async () => addresses)).rejects.toThrow(message);
+    await expect(pinGame(game, { resolve: async () => addresses })).rejects.toThrow(message);
   });
 });

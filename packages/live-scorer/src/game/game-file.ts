@@ -11,14 +11,14 @@ import {
   wholeNumber,
 } from "@redoubt/sim-core";
 import * as Type from "typebox";
-import { foldCase, MAX_CLAIM_LENGTH } from "../checks/claims.ts";
 import { roundCount } from "../schedule.ts";
-import { loadVerifiers, type Verifiers } from "../verifiers/registry.ts";
+import { loadVerifiers } from "../verifiers/registry.ts";
 import { allowList, LOOPBACK } from "./addresses.ts";
-import type { GameConfig } from "./config.ts";
+import type { GameConfig, GameOutline } from "./config.ts";
 import { parseEndpoint, parseTime } from "./notation.ts";
 import { SECRET, timeoutMs } from "./settings.ts";
-import { MAX_SERVICES, readTarget, type Target } from "./target-file.ts";
+import { MAX_SERVICES, readTargetFile, type Target, type TargetDefaults } from "./target-file.ts";
+import { readTeams } from "./teams.ts";
 
 export const GAME_DEFAULTS = {
   targets: "targets",
@@ -32,14 +32,9 @@ export const GAME_DEFAULTS = {
 
 const JSON_ENDING = /\.json$/i;
 const YEAR_SECONDS = 366 * 86_400;
-const team = Type.String({
-  maxLength: MAX_CLAIM_LENGTH,
-  pattern: "\\S",
-  description: "give the team a name",
-});
 
 const gameSchema = strictObject({
-  teams: Type.Array(team, { minItems: 1, maxItems: 500 }),
+  teams: Type.Array(Type.Unknown(), { minItems: 1, maxItems: 500 }),
   start: Type.String(),
   end: Type.Optional(Type.String()),
   targets: Type.Optional(Type.String()),
@@ -51,32 +46,46 @@ const gameSchema = strictObject({
   plugins: Type.Optional(Type.Array(Type.String(), { maxItems: 100 })),
 });
 
-/** Reads a game, its plug-ins and its targets. It contacts nothing. */
-export async function readGame(path: string): Promise<GameConfig> {
+function readGameFile(path: string) {
   // A target file, with its passwords, is easily given in its place.
   const file = {
     ...GAME_DEFAULTS,
     ...checkSchema(gameSchema, readJsonFile(path, SECRET), path, SECRET),
   };
-  const { concurrency, end: endText } = file;
-  const beside = (name: string) => pathFrom(dirname(path), name);
+  const { end: endText } = file;
   const teams = readTeams(path, file.teams);
   const start = inField(path, "start", () => parseTime(file.start));
   const end = endText === undefined ? null : inField(path, "end", () => parseTime(endText));
+  const outline: GameOutline = {
+    path,
+    name: basename(path).replace(JSON_ENDING, "").normalize(),
+    teams: teams.map(({ name }) => name),
+    schedule: { start, end, period: Math.round(file.period_s * 1000) },
+  };
+  return { file, teams, outline };
+}
+
+/** Reads the game file alone, so it works while a target's is half edited. */
+export const readOutline = (path: string) => readGameFile(path).outline;
+
+/** Reads a game, its plug-ins and its targets. It contacts nothing. */
+export async function readGame(path: string): Promise<GameConfig> {
+  const { file, teams, outline } = readGameFile(path);
+  const { concurrency, timeout_ms: timeoutMs } = file;
+  const beside = (name: string) => pathFrom(dirname(path), name);
   const listen = inField(path, "listen", () => parseEndpoint(file.listen));
   const allow = inField(path, "allow", () => allowList(file.allow));
   const verifiers = await loadVerifiers(path, file.plugins.map(beside));
-  const targets = await readTargets(path, beside(file.targets), verifiers, file.timeout_ms);
+  const targets = await readTargets(path, beside(file.targets), { verifiers, teams, timeoutMs });
 
-  const period = Math.round(file.period_s * 1000);
-  const schedule = { start, end, period, margin: marginOf(targets, concurrency) };
+  const schedule = { ...outline.schedule, margin: marginOf(targets, concurrency) };
   if (roundCount(schedule) < 1)
     throw fieldError(
       path,
       "end",
       `leaves no whole round; put it at least ${file.period_s} s after "start"`,
     );
-  if (schedule.margin > period / 2) {
+  if (schedule.margin > schedule.period / 2) {
     const fix = `raise it to ${schedule.margin / 500}, raise "concurrency" or lower "timeout_ms"`;
     throw fieldError(
       path,
@@ -84,26 +93,12 @@ export async function readGame(path: string): Promise<GameConfig> {
       `the checks can take ${schedule.margin / 1000} s, which is over half of it; ${fix}`,
     );
   }
-  const name = basename(path).replace(JSON_ENDING, "").normalize();
-  return { path, name, teams, schedule, concurrency, listen, allow, targets };
+  return { ...outline, schedule, concurrency, listen, allow, targets };
 }
 
 function marginOf(targets: readonly Target[], concurrency: number): number {
   const timeouts = targets.flatMap(({ services }) => services.map((service) => service.timeoutMs));
   return Math.ceil(timeouts.length / concurrency) * Math.max(...timeouts);
-}
-
-function readTeams(path: string, typed: readonly string[]): string[] {
-  const teams = typed.map((name) => name.trim());
-  const folded = teams.map(foldCase);
-  const twin = folded.findIndex((name, index) => folded.indexOf(name) < index);
-  if (twin >= 0)
-    throw fieldError(
-      path,
-      `teams.${twin}`,
-      `${JSON.stringify(teams[twin])} is given twice, since claims ignore case; keep one`,
-    );
-  return teams;
 }
 
 function targetPaths(gamePath: string, folder: string): string[] {
@@ -122,8 +117,7 @@ function targetPaths(gamePath: string, folder: string): string[] {
 async function readTargets(
   gamePath: string,
   folder: string,
-  verifiers: Verifiers,
-  defaultTimeoutMs: number,
+  defaults: TargetDefaults,
 ): Promise<Target[]> {
   const paths = targetPaths(gamePath, folder);
   if (paths.length === 0)
@@ -131,24 +125,28 @@ async function readTargets(
   const byName = new Map<string, Target>();
   // Each file that is still to be read has one service at least.
   let fewestServices = paths.length;
-  for (const path of paths) {
-    if (fewestServices > MAX_SERVICES) break;
-    const target = await readTarget(path, verifiers, defaultTimeoutMs);
-    const twin = byName.get(target.name);
-    if (twin)
+  function count(services: number): void {
+    fewestServices += services;
+    if (fewestServices > MAX_SERVICES)
       throw fieldError(
-        path,
-        "name",
-        `${JSON.stringify(twin.name)} is also the name in ${twin.path}; change one`,
+        gamePath,
+        "targets",
+        `are over the limit of ${MAX_SERVICES} services; split the game`,
       );
-    byName.set(target.name, target);
-    fewestServices += target.services.length - 1;
   }
-  if (fewestServices > MAX_SERVICES)
-    throw fieldError(
-      gamePath,
-      "targets",
-      `are over the limit of ${MAX_SERVICES} services; split the game`,
-    );
+  for (const path of paths) {
+    count(-1);
+    for await (const target of readTargetFile(path, defaults)) {
+      const twin = byName.get(target.name);
+      if (twin)
+        throw fieldError(
+          path,
+          "name",
+          `${JSON.stringify(twin.name)} is also the name in ${twin.path}; change one`,
+        );
+      byName.set(target.name, target);
+      count(target.services.length);
+    }
+  }
   return [...byName.values()];
 }

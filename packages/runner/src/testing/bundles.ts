@@ -54,10 +54,18 @@ const NEEDS = {
   chromium: () => works(CHROMIUM, "--version"),
   "redis-server": () => works("redis-server", "--version"),
   ...Object.fromEntries(
-    ["nginx", "sshd", "exim4", "dovecot", "socat", "vsftpd", "dnsmasq", "openssl"].map((name) => [
-      name,
-      () => programPath(name) !== undefined,
-    ]),
+    [
+      "nginx",
+      "sshd",
+      "exim4",
+      "dovecot",
+      "socat",
+      "vsftpd",
+      "dnsmasq",
+      "java",
+      "script",
+      "openssl",
+    ].map((name) => [name, () => programPath(name) !== undefined]),
   ),
   libpng: () => existsSync(installedPath(".native/libpng.wasm")),
   linux: () => process.platform === "linux",

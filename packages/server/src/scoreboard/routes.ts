@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Daemon, Reports, RoundSummary } from "@redoubt/live-scorer";
 import type { FastifyInstance } from "fastify";
 import { Refusal } from "../refusal.ts";
-import { roundEvents } from "./events.ts";
+import { gameEvents } from "./events.ts";
 
 const JSON_TYPE = "application/json; charset=utf-8";
 const DEFAULT_ROUNDS = 100;
@@ -34,26 +34,27 @@ async function* roundsJson(reports: Reports, summaries: readonly RoundSummary[])
 const streamOf = (texts: AsyncIterable<string>) => Readable.from(texts, { objectMode: false });
 
 export function scoreboardRoutes(app: FastifyInstance, daemon: Daemon): void {
-  const { reports } = daemon;
-
-  /** Worked out once a round, however many people watch. */
-  function getEachRound(path: string, report: () => object): void {
-    let kept = { rounds: -1, json: Buffer.alloc(0) };
+  /** Worked out once for each round or action, however many people watch. */
+  function getKept(path: string, report: (reports: Reports) => object): void {
+    let kept = { revision: -1, json: Buffer.alloc(0) };
     app.get(path, (_, reply) => {
-      const rounds = reports.roundCount();
-      if (kept.rounds !== rounds) kept = { rounds, json: Buffer.from(JSON.stringify(report())) };
+      const revision = daemon.reports.revision();
+      if (kept.revision !== revision)
+        kept = { revision, json: Buffer.from(JSON.stringify(report(daemon.reports))) };
       return reply.type(JSON_TYPE).send(kept.json);
     });
   }
 
-  app.get("/api/game", async () => reports.overview());
-  getEachRound("/api/scores", () => ({ scores: reports.scores() }));
-  getEachRound("/api/targets", () => reports.targets());
-  getEachRound("/api/history", () => ({ history: reports.history() }));
+  app.get("/api/game", async () => daemon.reports.overview());
+  getKept("/api/scores", (reports) => ({ scores: reports.scores() }));
+  getKept("/api/targets", (reports) => reports.targets());
+  getKept("/api/history", (reports) => ({ history: reports.history(), gaps: reports.gaps() }));
+  getKept("/api/actions", (reports) => ({ actions: reports.actions() }));
 
   app.get<{ Querystring: Record<string, unknown> }>("/api/rounds", ({ query }, reply) => {
     const after = wholeNumber("after", query.after, -1) ?? -1;
     const limit = wholeNumber("limit", query.limit, 1, MOST_ROUNDS) ?? DEFAULT_ROUNDS;
+    const { reports } = daemon;
     return reply
       .type(JSON_TYPE)
       .send(streamOf(roundsJson(reports, reports.summariesAfter(after, limit))));
@@ -61,13 +62,13 @@ export function scoreboardRoutes(app: FastifyInstance, daemon: Daemon): void {
 
   app.get<{ Params: { round: string } }>("/api/rounds/:round", async ({ params }) => {
     const round = wholeNumber("a round", params.round, 0) as number;
-    const [summary] = reports.summariesAfter(round - 1, 1);
+    const [summary] = daemon.reports.summariesAfter(round - 1, 1);
     if (summary === undefined) throw new Refusal(404, "there is no such round yet");
-    return reports.withResults(summary);
+    return daemon.reports.withResults(summary);
   });
 
   app.get("/api/events", ({ headers }, reply) => {
-    const latest = reports.roundCount() - 1;
+    const latest = daemon.reports.roundCount() - 1;
     // A page that watched another game at this address may be ahead of this one.
     const after = Math.min(
       wholeNumber("Last-Event-ID", headers["last-event-id"], -1) ?? latest,
@@ -77,6 +78,6 @@ export function scoreboardRoutes(app: FastifyInstance, daemon: Daemon): void {
     reply.raw.on("close", () => gone.abort());
     // nginx would otherwise hold the events back until its buffer is full.
     reply.header("x-accel-buffering", "no");
-    return reply.type("text/event-stream").send(streamOf(roundEvents(daemon, after, gone.signal)));
+    return reply.type("text/event-stream").send(streamOf(gameEvents(daemon, after, gone.signal)));
   });
 }

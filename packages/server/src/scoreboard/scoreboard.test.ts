@@ -14,7 +14,16 @@ const ftp = {
   ...{ username: "private-user", password: "private-password" },
 };
 const iso = (time) => new Date(time).toISOString();
-const PATHS = ["/game", "/scores", "/targets", "/history", "/rounds", "/rounds/0", "/rounds/1"];
+const PATHS = [
+  "/game",
+  "/scores",
+  "/targets",
+  "/history",
+  "/actions",
+  "/rounds",
+  "/rounds/0",
+  "/rounds/1",
+];
 
 let served;
 beforeEach(async () => {
@@ -46,16 +55,23 @@ test("the API follows a game from before its start to its end", async () => {
     window: { round: 2, start: iso(opening(2)), end: iso(opening(3)) },
   });
   expect((await api("/scores")).scores).toEqual([
-    { rank: 1, team: "red", total: 10, last: 5 },
-    { rank: 2, team: "blue", total: 0, last: 0 },
+    { rank: 1, team: "red", total: 10, last: 5, adjusted: 0 },
+    { rank: 2, team: "blue", total: 0, last: 0, adjusted: 0 },
   ]);
   const owned = { ...service, up: true, owner: "red" };
   const down = { id: "ftp", value: 1, optional: false, up: false, reason: "auth", owner: null };
   expect(await api("/targets")).toEqual({
     round: 1,
     targets: [
-      { name: "open", eligible: true, blockedBy: [], services: [owned] },
-      { name: "shut", eligible: false, blockedBy: ["ftp"], services: [owned, down] },
+      { name: "open", title: "open", team: null, eligible: true, blockedBy: [], services: [owned] },
+      {
+        name: "shut",
+        title: "shut",
+        team: null,
+        eligible: false,
+        blockedBy: ["ftp"],
+        services: [owned, down],
+      },
     ],
   });
   const second = await api("/rounds/1");
@@ -71,8 +87,7 @@ test("the API follows a game from before its start to its end", async () => {
 test("a list has 100 rounds unless more are asked for", async () => {
   await served.close();
   served = await servedGame([targetOf("open", { http })], { end: undefined });
-  served.clock.time = opening(600) - 1;
-  await served.playUntil(600);
+  await served.sleepUntil(600);
   expect((await api("/rounds")).rounds).toHaveLength(100);
   const { rounds } = await api("/rounds?limit=500");
   expect(rounds).toHaveLength(500);
@@ -135,7 +150,20 @@ test("each round is one event, and a stream resumes and is cleaned up", async ()
   const all = ["0", "1", "2"].map((id) => [id, 5]);
   expect([early(), resumed(), late()]).toEqual([all, all.slice(1), all.slice(2)]);
   gone.abort();
-  await until(() => served.daemon.listenerCount("commit") === 0);
+  await until(() => served.daemon.listenerCount("change") === 0);
+});
+
+test("an action is an event of its own kind, which leaves the last round's id standing", async () => {
+  const { body } = await call("/events");
+  served.organiser.adjust("red", 3, "a report");
+  let text = "";
+  for await (const more of body.pipeThrough(new TextDecoderStream())) {
+    text += more;
+    if (text.endsWith("}\n\n")) break;
+  }
+  expect(text).toMatch(
+    /^retry: \d+\n\nevent: action\ndata: .*"red gained 3 points: a report"\}\n\n$/,
+  );
 });
 
 test("no answer or log line holds a setting, a reply, or anything of the next instant", async () => {

@@ -19,7 +19,12 @@ export const REASONS = [
 export type Reason = (typeof REASONS)[number];
 
 export type Verdict =
-  | { up: true; claimText?: string }
+  | {
+      up: true;
+      claimText?: string;
+      /** Why no claim could be read, for the operator only. */
+      detail?: string;
+    }
   | {
       up: false;
       reason: Reason;

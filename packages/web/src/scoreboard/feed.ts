@@ -1,4 +1,11 @@
-import type { GameReport, HistoryStep, Score, TargetReport } from "@redoubt/live-scorer";
+import type {
+  ActionReport,
+  GameReport,
+  GapReport,
+  HistoryStep,
+  Score,
+  TargetReport,
+} from "@redoubt/live-scorer";
 import { useEffect, useState } from "preact/hooks";
 import { fetchJson } from "../api.ts";
 
@@ -9,6 +16,8 @@ const PATIENCE_MILLISECONDS = 10_000;
 export interface Standing {
   scores: Score[];
   history: HistoryStep[];
+  gaps: GapReport[];
+  actions: ActionReport[];
   /** The latest scored round, which `targets` describe. */
   round: number | null;
   targets: TargetReport[];
@@ -24,10 +33,11 @@ const get = <Data>(path: string) =>
   fetchJson<Data>(path, null, { signal: AbortSignal.timeout(PATIENCE_MILLISECONDS) });
 
 async function loadStanding(): Promise<Standing> {
-  return Object.assign({}, ...(await Promise.all(["/scores", "/history", "/targets"].map(get))));
+  const paths = ["/scores", "/history", "/targets", "/actions"];
+  return Object.assign({}, ...(await Promise.all(paths.map(get))));
 }
 
-/** The game as it is now. The standing is loaded again after each round, and after any break. */
+/** The game as it is now. The standing is loaded again after each round or action, and after any break. */
 export function useFeed(): Feed {
   const [feed, setFeed] = useState<Feed>({ isOffline: false });
   useEffect(() => {
@@ -66,11 +76,10 @@ export function useFeed(): Feed {
         events?.close();
         return;
       }
-      if (events === undefined || events.readyState === EventSource.CLOSED)
-        events = Object.assign(new EventSource("/api/events"), {
-          onopen: reload,
-          onmessage: reload,
-        });
+      if (events === undefined || events.readyState === EventSource.CLOSED) {
+        events = new EventSource("/api/events");
+        for (const kind of ["open", "message", "action"]) events.addEventListener(kind, reload);
+      }
       refresh();
     }
 

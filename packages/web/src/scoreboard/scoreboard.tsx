@@ -6,22 +6,15 @@ import { render } from "preact";
 import { Card, Heading } from "../parts/page.tsx";
 import { type Standing, useFeed } from "./feed.ts";
 import { useFit } from "./fit.ts";
+import { localTime, Notices } from "./notices.tsx";
 import { Ranking, Totals } from "./ranking.tsx";
 import { TargetGrid } from "./targets.tsx";
 import { teamStylesFor } from "./teams.tsx";
 
 const ICON = document.querySelector<HTMLLinkElement>("link[rel=icon]")?.href;
 
-function localTime(iso: string): string {
-  const time = new Date(iso);
-  const isToday = time.toDateString() === new Date().toDateString();
-  return time.toLocaleString(undefined, {
-    dateStyle: isToday ? undefined : "medium",
-    timeStyle: "medium",
-  });
-}
-
 function describeState({ state, start, end, window }: GameReport): string {
+  if (state === "paused") return "The game is paused";
   if (window === null)
     return state === "pending" ? `Starts at ${localTime(start)}` : "The game has ended";
   const ending = end === null ? "" : ` · the game ends at ${localTime(end)}`;
@@ -29,7 +22,11 @@ function describeState({ state, start, end, window }: GameReport): string {
 }
 
 function Board({ game, standing }: { game: GameReport; standing: Standing }) {
-  const { scores, history, round, targets } = standing;
+  const { scores, history, gaps, actions, round, targets } = standing;
+  const gapAt = (number: number | null) => gaps.find(({ last }) => last === number)?.status;
+  const belong = targets.filter(({ team }) => team !== null).length;
+  const payee =
+    belong === 0 ? "its owner" : belong < targets.length ? "its owner or team" : "its team";
   useFit(standing);
   const styles = teamStylesFor([...new Set([...game.teams, ...scores.map(({ team }) => team)])]);
   return (
@@ -38,22 +35,33 @@ function Board({ game, standing }: { game: GameReport; standing: Standing }) {
         <img src={ICON} alt="Redoubt" />
       </div>
       <Heading title={printable(game.name)}>
-        <p class="state">{describeState(game)}</p>
+        <p class={`state ${game.state}`}>{describeState(game)}</p>
       </Heading>
       <div class="columns board">
         <div>
           <Card title={game.state === "ended" ? "Final ranking" : "Ranking"}>
-            <Ranking scores={scores} styles={styles} />
+            <Ranking
+              scores={scores}
+              styles={styles}
+              lastGap={gapAt(history[history.length - 1].rounds - 1)}
+            />
           </Card>
           <Card title="Totals over time">
-            <Totals history={history} scores={scores} styles={styles} />
+            <Totals history={history} gaps={gaps} scores={scores} styles={styles} />
           </Card>
+          <Notices actions={actions} gaps={gaps} />
         </div>
-        <Card title={round === null ? "Targets" : `Targets in round ${round}`}>
+        <Card
+          title={
+            round === null
+              ? "Targets"
+              : `Targets in round ${round}${gapAt(round) ? ", which is void" : ""}`
+          }
+        >
           <TargetGrid targets={targets} styles={styles} />
           <p class="muted footnote">
-            A service pays its value to its owner each round, if all of its target's required
-            services are up.
+            A service pays its value to {payee} each round, if all of its target's required services
+            are up.
           </p>
         </Card>
       </div>

@@ -1,5 +1,4 @@
 import type { ServiceReport, TargetReport } from "@redoubt/live-scorer";
-import { printable } from "@redoubt/sim-core";
 import { Name, type TeamStyles } from "./teams.tsx";
 
 /** Up to this many ids, each has a column. Beyond it, a target's services simply follow each other. */
@@ -41,7 +40,11 @@ function Tile(props: { service: ServiceReport; styles: TeamStyles; column: numbe
 function Eligibility({ target: { eligible, blockedBy } }: { target: TargetReport }) {
   if (eligible === null) return null;
   if (eligible) return <span class="badge busy">Pays</span>;
-  return <span class="badge bad">Blocked by {blockedBy.map(printable).join(", ")}</span>;
+  return (
+    <span class="badge bad">
+      Blocked by <Name of={blockedBy.join(", ")} />
+    </span>
+  );
 }
 
 export function TargetGrid({ targets, styles }: { targets: TargetReport[]; styles: TeamStyles }) {
@@ -58,7 +61,12 @@ export function TargetGrid({ targets, styles }: { targets: TargetReport[]; style
         <li key={target.name} class={target.eligible === false ? "target blocked" : "target"}>
           <div>
             <h3>
-              <Name of={target.name} />
+              <Name of={target.title} />
+              {target.team !== null && (
+                <small>
+                  <Name of={target.team} />
+                </small>
+              )}
             </h3>
             <Eligibility target={target} />
           </div>
