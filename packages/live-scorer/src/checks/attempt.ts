@@ -4,9 +4,15 @@ import { Connections } from "./connections.ts";
 import { Down } from "./down.ts";
 import { catchingStrays } from "./stray-errors.ts";
 
+/** What the built-in verifiers get. */
+export interface CheckContext extends Context {
+  /** Gives the verdict if the deadline passes: a service that is known to be up does not time out. */
+  atDeadline(judge: () => Verdict | undefined): void;
+}
+
 function isVerdict(value: Verdict | undefined): value is Verdict {
   const isText = (text: unknown) => typeof (text ?? "") === "string";
-  if (value?.up === true) return isText(value.claimText);
+  if (value?.up === true) return isText(value.claimText) && isText(value.detail);
   return value?.up === false && REASONS.includes(value.reason) && isText(value.detail);
 }
 
@@ -16,7 +22,12 @@ export function attempt(service: Service, address: string, stop?: AbortSignal): 
     const over = new AbortController();
     const { signal } = over;
     const connections = new Connections(address, signal, fail);
-    const expire = () => fail(new Down("timeout", `not done within ${service.timeoutMs} ms`));
+    let judgeAtDeadline: (() => Verdict | undefined) | undefined;
+    const expire = () =>
+      settle(
+        judgeAtDeadline?.() ??
+          new Down("timeout", `not done within ${service.timeoutMs} ms`).verdict,
+      );
     const deadline = setTimeout(expire, service.timeoutMs);
     stop?.addEventListener("abort", expire);
 
@@ -37,7 +48,13 @@ export function attempt(service: Service, address: string, stop?: AbortSignal): 
     }
 
     async function verify(): Promise<void> {
-      const context: Context = { signal, address, connect: (port) => connections.connect(port) };
+      const context: CheckContext = {
+        ...{ signal, address },
+        connect: (port) => connections.connect(port),
+        atDeadline(judge) {
+          judgeAtDeadline = judge;
+        },
+      };
       const verdict = await service.verifier.check(service.settings, context);
       connections.meter();
       if (!isVerdict(verdict)) throw new Error("the verifier returned no valid result");

@@ -1,7 +1,7 @@
 import { printable } from "@redoubt/sim-core";
 
 const MAX_EXCERPT_LENGTH = 256;
-const SECRET_KEY = /pass|secret|token/i;
+const SECRET_KEY = /pass|secret|token|authorization|cookie/i;
 
 const base64 = (text: string) => Buffer.from(text).toString("base64");
 

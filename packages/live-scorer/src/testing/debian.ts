@@ -49,10 +49,10 @@ export function site() {
     return path(name);
   }
 
-  /** A self-signed certificate for 127.0.0.1. */
-  function certificate(name = "server") {
+  /** A self-signed certificate for 127.0.0.1 and shop.test. */
+  function certificate(name = "server", kind = "ec -pkeyopt ec_paramgen_curve:P-256") {
     const [cert, key] = [path(`${name}.pem`), path(`${name}.key`)];
-    const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=${name} -addext subjectAltName=IP:127.0.0.1`;
+    const request = `req -x509 -newkey ${kind} -nodes -days 2 -subj /CN=${name} -addext subjectAltName=IP:127.0.0.1,DNS:shop.test`;
     run("openssl", ...request.split(" "), "-keyout", key, "-out", cert);
     return { cert, key };
   }

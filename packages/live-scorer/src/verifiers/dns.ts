@@ -6,7 +6,11 @@ import * as Type from "typebox";
 import { Down } from "../checks/down.ts";
 import { authorityOf } from "../game/notation.ts";
 import { line, MAX_TIMEOUT_MS } from "../game/settings.ts";
-import { builtIn } from "./built-in.ts";
+import { builtIn, unclaimed, upWith } from "./built-in.ts";
+import { decode } from "./decode.ts";
+
+const FIRST_RESEND_MILLISECONDS = 200;
+const LONGEST_RESEND_MILLISECONDS = 1000;
 
 /** For each type, a text for each record of the answer. */
 const QUERIES = {
@@ -18,13 +22,15 @@ const QUERIES = {
   PTR: (resolver, name) => resolver.resolvePtr(name),
   SOA: async (resolver, name) => [(await resolver.resolveSoa(name)).nsname],
   SRV: async (resolver, name) => (await resolver.resolveSrv(name)).map((record) => record.name),
-  TXT: async (resolver, name) => (await resolver.resolveTxt(name)).map((parts) => parts.join("")),
+  TXT: async (resolver, name) =>
+    (await resolver.resolveTxt(name))
+      // Node gives each byte as one character.
+      .map((parts) => decode(Buffer.from(parts.join(""), "latin1"))),
 } satisfies Record<string, (resolver: Resolver, name: string) => Promise<string[]>>;
 
 const REASONS: Record<string, Reason> = {
   ECONNREFUSED: "refused",
   EREFUSED: "refused",
-  ETIMEOUT: "timeout",
   ENOTFOUND: "mismatch",
   ENODATA: "mismatch",
 };
@@ -40,6 +46,19 @@ const canonical = (record: string) =>
     ? new SocketAddress({ address: record, family: "ipv6" }).address
     : record.toLowerCase().replace(/\.$/, "");
 
+/** A packet can be lost, so this asks again and again. The first answer to any of them counts. */
+async function untilAnswered(ask: () => Promise<string[]>, signal: AbortSignal): Promise<string[]> {
+  const { promise, resolve, reject } = Promise.withResolvers<string[]>();
+  let timer: NodeJS.Timeout | undefined;
+  function send(wait: number): void {
+    if (signal.aborted) return;
+    ask().then(resolve, (error) => error.code === "ETIMEOUT" || reject(error));
+    timer = setTimeout(send, wait, Math.min(2 * wait, LONGEST_RESEND_MILLISECONDS));
+  }
+  send(FIRST_RESEND_MILLISECONDS);
+  return promise.finally(() => clearTimeout(timer));
+}
+
 export const dns = builtIn({
   name: "dns",
   fields: {
@@ -49,20 +68,27 @@ export const dns = builtIn({
     owner_name: Type.Optional(domainName),
   },
   complete: (given) => ({ port: 53, type: "A" as const, ...given }),
-  async probe({ port, name, type, expect, owner_name }, { address, signal }) {
+  async probe({ port, name, type, expect, owner_name }, { address, signal, atDeadline }) {
     // A stub resolver with one server: it follows no referral.
     const resolver = new Resolver({ tries: 1, timeout: MAX_TIMEOUT_MS });
     resolver.setServers([authorityOf({ host: address, port })]);
     signal.addEventListener("abort", () => resolver.cancel());
 
-    const records = await QUERIES[type](resolver, name);
+    const records = await untilAnswered(() => QUERIES[type](resolver, name), signal);
     const isExpected = (record: string) =>
       expect === undefined ||
       (type === "TXT" ? record.includes(expect) : canonical(record) === canonical(expect));
     if (!records.some(isExpected))
       throw new Down("mismatch", `"expect" is not in: ${records.join(", ")}`);
-    if (owner_name === undefined) return "";
-    return (await QUERIES.TXT(resolver, owner_name).catch(() => [])).join("\n");
+    if (owner_name === undefined) return upWith("");
+    atDeadline(() => unclaimed('the query for "owner_name" was not answered in time'));
+    return untilAnswered(() => QUERIES.TXT(resolver, owner_name), signal).then(
+      (claims) => upWith(claims.join("\n")),
+      ({ code }) =>
+        REASONS[code] === "mismatch"
+          ? upWith("")
+          : unclaimed(`the query for "owner_name" failed with ${code}`),
+    );
   },
   reasonFor: ({ code = "" }) => REASONS[code],
 });

@@ -1,5 +1,5 @@
 import { PassThrough } from "node:stream";
-import { text as readText } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import { TLSSocket } from "node:tls";
 import { Client, type FTPContext, FTPError } from "basic-ftp";
 import { parseEpsvResponse, parsePasvResponse } from "basic-ftp/dist/transfer.js";
@@ -7,7 +7,8 @@ import * as Type from "typebox";
 import { MAX_CHECK_BYTES } from "../checks/connections.ts";
 import { Down } from "../checks/down.ts";
 import { checkNeeds, line } from "../game/settings.ts";
-import { builtIn, downAs, expectText } from "./built-in.ts";
+import { builtIn, downAs, textVerdict, upWith } from "./built-in.ts";
+import { decode } from "./decode.ts";
 import { LAST_REPLY_LINE, peekGreeting } from "./greeting.ts";
 import { open, startTls, TLS_FIELDS, tlsOptions, transportOf } from "./tls.ts";
 
@@ -25,8 +26,8 @@ async function askForPort(ftp: FTPContext) {
 
 async function download(client: Client, file: string): Promise<string> {
   const contents = new PassThrough();
-  const [text] = await Promise.all([readText(contents), client.downloadTo(contents, file)]);
-  return text;
+  const [bytes] = await Promise.all([buffer(contents), client.downloadTo(contents, file)]);
+  return decode(bytes);
 }
 
 export const ftp = builtIn({
@@ -73,8 +74,11 @@ export const ftp = builtIn({
     });
     await client.useDefaultSettings();
     if (settings.file === undefined) await client.list();
-    else expectText(await download(client, settings.file), settings.text);
-    return greeting;
+    else {
+      const verdict = textVerdict(await download(client, settings.file), settings.text);
+      if (!verdict.up) return verdict;
+    }
+    return upWith(greeting);
   },
   reasonFor: ({ message }) => (/exceeded maximum/.test(message) ? "too_large" : undefined),
 });

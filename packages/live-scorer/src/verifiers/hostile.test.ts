@@ -43,14 +43,8 @@ const dripEvery = (milliseconds) => (socket) => {
 
 const CAPPED = { ssh: "too_large", smtp: "too_large", imap: "too_large", ftp: "too_large" };
 test.concurrent.each([
-  ["silence", () => {}, "timeout", { tcp: "mismatch" }],
-  // A second is also the silence that ends a tcp reply, so either may come first.
-  [
-    "a byte a second",
-    dripEvery(1000),
-    "timeout",
-    { tcp: expect.stringMatching(/^(timeout|mismatch)/) },
-  ],
+  ["silence", () => {}, "timeout", {}],
+  ["a byte a second", dripEvery(1000), "timeout", { tcp: "mismatch" }],
   [
     "an endless line",
     (socket) => flood(socket, "a"),
@@ -197,7 +191,7 @@ describeWith("openssl")("under TLS", () => {
 test("tcp's deadline is no idle timer", async () => {
   await expectOutcomes(
     {},
-    { tcp: [{ port: await tcpMock(dripEvery(20)), timeout_ms: 300 }, "timeout"] },
+    { tcp: [{ port: await tcpMock(dripEvery(20)), text: "hello", timeout_ms: 1500 }, "mismatch"] },
   );
 });
 

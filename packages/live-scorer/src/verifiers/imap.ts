@@ -3,7 +3,7 @@ import { ImapFlow } from "imapflow";
 import * as Type from "typebox";
 import { MAX_CHECK_BYTES } from "../checks/connections.ts";
 import { line, MAX_TIMEOUT_MS } from "../game/settings.ts";
-import { builtIn } from "./built-in.ts";
+import { builtIn, upWith } from "./built-in.ts";
 import { peekGreeting } from "./greeting.ts";
 import { lineCap } from "./line-cap.ts";
 import { open, startTls, TLS_FIELDS, tlsOptions, transportOf } from "./tls.ts";
@@ -71,7 +71,7 @@ export const imap = builtIn({
       client.on("error", reject);
       readNewestHeader().then(resolve, reject);
     });
-    return greeting;
+    return upWith(greeting);
   },
   reasonFor({ code = "", authenticationFailed, tlsFailed }) {
     if (/TooLarge|TooMany/.test(code)) return "too_large";

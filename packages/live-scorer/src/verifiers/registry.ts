@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import type { Verifier } from "@redoubt/sim-core";
 import { fieldError, messageOf } from "@redoubt/sim-core";
@@ -32,7 +32,9 @@ export async function loadVerifiers(
     const fault = (problem: string) =>
       fieldError(gamePath, `plugins.${index}`, `${path} ${problem}`);
     if (!existsSync(path)) throw fault("does not exist; give its path from the game file's folder");
-    const { default: verifier } = await import(pathToFileURL(path).href).catch((error) => {
+    // With its time, so that a reload finds an edit.
+    const url = `${pathToFileURL(path)}?${statSync(path).mtimeMs}`;
+    const { default: verifier } = await import(url).catch((error) => {
       throw fault(`cannot be loaded as JavaScript: ${messageOf(error)}`);
     });
     if (!isVerifier(verifier))

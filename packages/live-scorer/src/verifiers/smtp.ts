@@ -4,7 +4,7 @@ import * as Type from "typebox";
 import { MAX_CHECK_BYTES } from "../checks/connections.ts";
 import { Down } from "../checks/down.ts";
 import { checkNeeds, line, MAX_TIMEOUT_MS } from "../game/settings.ts";
-import { builtIn } from "./built-in.ts";
+import { builtIn, upWith } from "./built-in.ts";
 import { LAST_REPLY_LINE, peekGreeting } from "./greeting.ts";
 import { lineCap } from "./line-cap.ts";
 import { open, TLS_FIELDS, tlsOptions, transportOf } from "./tls.ts";
@@ -89,7 +89,7 @@ export const smtp = builtIn({
     const answer = String(client.lastServerResponse);
     if (!answer.startsWith("250")) throw new Error(`it answered the message with ${answer}`);
     client.quit();
-    return greeting;
+    return upWith(greeting);
   },
   reasonFor: ({ code = "", message }) =>
     /exceeds maximum/.test(message) ? "too_large" : REASONS[code],

@@ -1,11 +1,30 @@
-import { text as readText } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import { promisify } from "node:util";
-import ssh2, { type Client, type ParsedKey, type ServerHostKeyAlgorithm } from "ssh2";
+import { messageOf, type Verdict } from "@redoubt/sim-core";
+import ssh2, {
+  type Algorithms,
+  type Client,
+  type ParsedKey,
+  type ServerHostKeyAlgorithm,
+} from "ssh2";
 import * as Type from "typebox";
 import { Down } from "../checks/down.ts";
 import { checkNeeds, line, readSettingFile, SettingError } from "../game/settings.ts";
-import { builtIn } from "./built-in.ts";
+import { builtIn, unclaimed, upWith } from "./built-in.ts";
+import { decode } from "./decode.ts";
 import { checkGreetingSize, peekGreeting } from "./greeting.ts";
+import { skipPrimeTests } from "./group-exchange.ts";
+
+/** Exercises use old machines on purpose, so all that the client knows follows its usual choices. */
+const ALL = { append: [/./] };
+const ALGORITHMS = {
+  kex: ALL,
+  cipher: ALL,
+  hmac: ALL,
+  serverHostKey: ALL,
+  // Compression would get round the byte cap.
+  compress: ["none"],
+} as unknown as Algorithms;
 
 function readPrivateKey(folder: string, name: string): string {
   const text = readSettingFile("key_file", folder, name);
@@ -34,14 +53,22 @@ const algorithmsFor = ({ type }: ParsedKey) =>
     ? ["rsa-sha2-512", "rsa-sha2-256", type]
     : [type]) as ServerHostKeyAlgorithm[];
 
-/** As a stream, since `readFile` allocates whatever size the server declares. */
-async function readOverSftp(client: Client, path: string): Promise<string> {
-  const sftp = await promisify(client.sftp).call(client);
-  return new Promise((resolve, reject) => {
-    sftp.on("error", reject);
-    // The stream can fail a second time, as it closes.
-    readText(sftp.createReadStream(path).on("error", reject)).then(resolve, reject);
-  });
+/** The login worked, so a file that cannot be read only leaves the service unowned. */
+async function readOwnerFile(client: Client, path: string): Promise<Verdict> {
+  let obstacle = '"owner_file" needs SFTP, which the server does not offer';
+  try {
+    const sftp = await promisify(client.sftp).call(client);
+    obstacle = '"owner_file" cannot be read';
+    // As a stream, since `readFile` allocates whatever size the server declares.
+    const bytes = await new Promise<Buffer>((resolve, reject) => {
+      sftp.on("error", reject);
+      // The stream can fail a second time, as it closes.
+      buffer(sftp.createReadStream(path).on("error", reject)).then(resolve, reject);
+    });
+    return upWith(decode(bytes));
+  } catch (error) {
+    return unclaimed(`${obstacle}: ${messageOf(error)}`);
+  }
 }
 
 export const ssh = builtIn({
@@ -72,15 +99,16 @@ export const ssh = builtIn({
     let banner = "";
     let hasExchangedKeys = false;
 
-    return new Promise<string>((resolve, reject) => {
+    return new Promise<Verdict>((resolve, reject) => {
       // Without an account, being turned away is how the check ends: the banner has come by then.
       const end = (error: Error) =>
-        hasExchangedKeys && !needsLogin ? resolve(banner) : reject(error);
+        hasExchangedKeys && !needsLogin ? resolve(upWith(banner)) : reject(error);
       client
         .on("error", end)
         .on("close", () => end(new Error("it hung up")))
         .on("handshake", () => {
           hasExchangedKeys = true;
+          if (!needsLogin) context.atDeadline(() => upWith(banner));
         })
         .on("banner", (text) => {
           banner += text;
@@ -94,26 +122,24 @@ export const ssh = builtIn({
           answer(prompts.slice(0, 1).map(() => password ?? "")),
         )
         .on("ready", () => {
-          if (ownerFile === undefined) resolve(banner);
-          // The login worked, so a file that cannot be read only leaves the service unowned.
-          else readOverSftp(client, ownerFile).then(resolve, () => resolve(""));
+          if (ownerFile === undefined) return resolve(upWith(banner));
+          context.atDeadline(() => unclaimed('"owner_file" did not come over SFTP in time'));
+          resolve(readOwnerFile(client, ownerFile));
         })
         .connect({
           ...{ sock: socket, username, password, privateKey },
           tryKeyboard: password !== undefined,
           readyTimeout: 0,
-          algorithms: {
-            // Compression would get round the byte cap, and a prime of the server's choice can take minutes to test.
-            compress: ["none"],
-            kex: { append: [], prepend: [], remove: ["diffie-hellman-group-exchange-sha256"] },
-            serverHostKey: hostKey && algorithmsFor(hostKey),
-          },
+          algorithms: hostKey
+            ? { ...ALGORITHMS, serverHostKey: algorithmsFor(hostKey) }
+            : ALGORITHMS,
           hostVerifier(key: Buffer) {
             if (hostKey === undefined || hostKey.getPublicSSH().equals(key)) return true;
             reject(new Down("tls", 'its key is not "host_key"'));
             return false;
           },
         });
+      skipPrimeTests(client);
     });
   },
   reasonFor: ({ level }) => (level === "client-authentication" ? "auth" : undefined),

@@ -1,4 +1,4 @@
-import { X509Certificate } from "node:crypto";
+import { constants, X509Certificate } from "node:crypto";
 import { once } from "node:events";
 import { isIP, type Socket } from "node:net";
 import { type ConnectionOptions, connect } from "node:tls";
@@ -38,12 +38,21 @@ export function transportOf(
   return { ...transport, ca };
 }
 
-export function tlsOptions({ host, ca }: { host: string; ca?: string }): ConnectionOptions {
+/** Exercises use old machines on purpose, so anything that OpenSSL can still speak will do. */
+export function tlsOptions(settings: {
+  host: string;
+  ca?: string;
+  avoidsDh?: boolean;
+}): ConnectionOptions {
+  const { host, ca, avoidsDh } = settings;
   return {
     host,
     servername: isIP(host) ? undefined : host,
     ca,
     rejectUnauthorized: ca !== undefined,
+    minVersion: "TLSv1",
+    ciphers: `ALL:${ca === undefined ? "" : "!aNULL:"}${avoidsDh ? "!kDHE:" : ""}@SECLEVEL=0`,
+    secureOptions: constants.SSL_OP_LEGACY_SERVER_CONNECT,
   };
 }
 
