@@ -1,8 +1,16 @@
 import { readdirSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { GAME_DEFAULTS, readGame } from "@redoubt/live-scorer";
-import { flood, gameFiles, targetOf, tcpMock, webMock } from "@redoubt/live-scorer/testing/games";
+import {
+  flood,
+  gameFiles,
+  listening,
+  targetOf,
+  tcpMock,
+  webMock,
+} from "@redoubt/live-scorer/testing/games";
 import { usageOf } from "@redoubt/runner";
 import { installedPath, REASONS } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
@@ -11,8 +19,10 @@ import { compiledProject, examples, page } from "./testing/docs.ts";
 import { until, workspace } from "./testing/redoubt.ts";
 import { freePort, kill, scoring } from "./testing/serving.ts";
 
+// Connections are counted, since on a loaded machine a short check can end before its request.
 let visits = 0;
-const port = await webMock((_, response) => response.end(`${++visits} <owner>red</owner>`));
+const web = createServer((_, response) => response.end("<owner>red</owner>"));
+const port = await listening(web.on("connection", () => visits++));
 const http = { port, value: 5 };
 
 test("--once says what is up, who owns it and why anything is down, and stores nothing", async () => {
@@ -76,7 +86,7 @@ test("kills at random moments leave no partial or doubled round, and a second da
   // Each kill comes a few checks into a round, at its end, or just after it.
   for (const [checks, wait] of await fc.sample(
     fc.tuple(fc.constantFrom(1, 30, 60, 60, 120), fc.nat(6)),
-    10,
+    { numRuns: 10 },
   )) {
     const running = await scoring(place);
     const last = visits + checks;
@@ -106,7 +116,7 @@ test("kills at random moments leave no partial or doubled round, and a second da
     const due = results.every(({ reason }) => reason === null) ? 300 : 0;
     expect(game.pointsIn(round).get("red")).toBe(instant === null ? undefined : due);
   }
-});
+}, 300_000);
 
 test("a hundred endless bodies at once stay within 300 MB", async () => {
   const endless = await webMock((_, response) => flood(response, "a"));

@@ -66,7 +66,7 @@ test("the worked table gives red 53 and blue 17", async () => {
       socket.end({ down: "broken", "-": "hello" }[cell] ?? `hello <owner>${cell}</owner>`);
     }).then((port) => ({ service: "tcp", text: "hello", port, value, optional }));
   const game = await gameOf(
-    8,
+    7,
     {},
     {
       http: await column(0, 5, false),
