@@ -1,14 +1,13 @@
-import { once } from "node:events";
 import { appendFileSync } from "node:fs";
 import { checkNew, writeWhole } from "@redoubt/league";
 import { type ActionReport, Organiser, readOutline } from "@redoubt/live-scorer";
 import { InputError, printable } from "@redoubt/sim-core";
 import { Store, type StoreAccess } from "@redoubt/store";
 import type { Argv } from "yargs";
-import { command, Exit } from "../command.ts";
-import { db, force, format, json, text } from "../options.ts";
+import { command } from "../command.ts";
+import { choice, db, force, format, json, text } from "../options.ts";
 import { GAME_TABLES, gameTable } from "../print/game-tables.ts";
-import { notify, printJson } from "../print/text.ts";
+import { notify, printResult } from "../print/text.ts";
 
 interface GameFlags {
   game: string;
@@ -46,12 +45,16 @@ function open(flags: GameFlags, access: StoreAccess) {
 async function act(
   flags: GameFlags,
   action: (organiser: Organiser) => ActionReport | Promise<ActionReport>,
-): Promise<Exit> {
+): Promise<undefined> {
   using game = open(flags, "write");
   const done = await action(game.organiser);
-  if (flags.json) printJson(done);
-  else console.log(printable(done.text));
-  return Exit.Done;
+  printResult(flags, done, printable(done.text));
+}
+
+/** As fast as they are read, and until the reader hangs up. */
+async function printAll(pieces: Iterable<string>): Promise<undefined> {
+  for (const piece of pieces)
+    if (await new Promise((written) => process.stdout.write(piece, written))) return;
 }
 
 const ACTIONS = [
@@ -111,7 +114,7 @@ const ACTIONS = [
     "Give the ranking, the rounds, every check's result or your actions",
     (parser) =>
       onGame(parser).options({
-        of: { choices: GAME_TABLES, default: GAME_TABLES[0], describe: "Which table" },
+        of: choice("Which table", GAME_TABLES),
         format: {
           ...format.format,
           default: undefined,
@@ -126,16 +129,11 @@ const ACTIONS = [
       using game = open(flags, "read");
       const chosen = flags.json ? "json" : (flags.format ?? (out === undefined ? "table" : "csv"));
       const pieces = gameTable(game.organiser.reports, game.stored, flags.of, chosen);
-      if (out === undefined) {
-        for (const piece of pieces)
-          if (!process.stdout.write(piece)) await once(process.stdout, "drain").catch(() => {});
-        return Exit.Done;
-      }
+      if (out === undefined) return printAll(pieces);
       writeWhole(out, (draft) => {
         for (const piece of pieces) appendFileSync(draft, piece);
       });
       notify(`Wrote ${out}`);
-      return Exit.Done;
     },
   ),
 ];
