@@ -72,6 +72,4 @@ if len(sys.argv) > 1:
 else:
     there, here = run(episodes=1), run("-m", "redoubt.cyborg", episodes=40)
     for name, rate in there.items():
-        print(
-            f"{name}: {rate:.1f} and {here[name]:.0f} steps/s: {here[name] / rate:.0f} times"
-        )
+        print(f"{name}: {rate:.1f} and {here[name]:.0f} steps/s: {here[name] / rate:.0f} times")

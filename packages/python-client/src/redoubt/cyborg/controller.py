@@ -1,7 +1,6 @@
 """`environment_controller`: passes actions to the simulator, and its reports to the defenders."""
 
 import struct
-from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate, pairwise, product
 from typing import Any
@@ -127,7 +126,11 @@ class SimulationController(Partial):
                 cost += action.cost
                 # CybORG charges nothing for what the scenario's own agents choose.
                 given_cost += 0 if given is None else action.cost
-        sent = _bytes_of(messages, interfaces) if messages else bytes(len(interfaces))
+        sent = bytearray(len(interfaces))
+        for name, message in (messages or {}).items():
+            if message is not EMPTY_MESSAGE:
+                check_is_not_scripted(name)
+                sent[self.state.defenders.index(name)] = _byte_of(name, message)
 
         self._tick = tick = self._link.step(struct.pack(self._format, *indices) + sent)
         self._is_first_unplayed = False
@@ -230,15 +233,7 @@ def _own_choice(interface: AgentInterface) -> Any:
     return agent.get_action(interface.observe(), interface.get_action_space())
 
 
-def _bytes_of(messages: dict[str, Any], senders: Iterable[str]) -> bytes:
-    for name in messages.keys() - senders:
-        refuse(f"a message from {name}")
-    return bytes(_byte_of(name, messages.get(name, EMPTY_MESSAGE)) for name in senders)
-
-
 def _byte_of(agent: str, message: Any) -> int:
-    if message is EMPTY_MESSAGE:
-        return 0
     bits = np.asarray(message)
     if bits.shape != (MESSAGE_LENGTH,) or (bits.dtype != bool and not np.isin(bits, (0, 1)).all()):
         raise ValueError(f"the message of {agent} must be {MESSAGE_LENGTH} bits, not {message!r}")

@@ -8,6 +8,8 @@ from ..protocol import Frame, Packet, check_version
 from ..simulator import Connection
 from .errors import refuse
 
+_parse = json.JSONDecoder().raw_decode
+
 
 class Tick(NamedTuple):
     #: The five flat observations, end to end.
@@ -17,7 +19,7 @@ class Tick(NamedTuple):
 
     @staticmethod
     def of(observations: bytes, reports: bytes) -> "Tick":
-        return Tick(observations, [rows[0] for rows in json.loads(reports.decode())])
+        return Tick(observations, [rows[0] for rows in _parse(reports.decode())[0]])
 
 
 class Link(Protocol):
