@@ -129,7 +129,7 @@ const ACTIONS = [
       using game = open(flags, "read");
       const chosen = flags.json ? "json" : (flags.format ?? (out === undefined ? "table" : "csv"));
       const pieces = gameTable(game.organiser.reports, game.stored, flags.of, chosen);
-      if (out === undefined) return printAll(pieces);
+      if (out === undefined) return await printAll(pieces);
       writeWhole(out, (draft) => {
         for (const piece of pieces) appendFileSync(draft, piece);
       });
