@@ -5,7 +5,7 @@ import { pointsOf, ranked } from "./points.ts";
 import { instantOf, nextCheck, opensAt } from "./schedule.ts";
 
 describe("claims", () => {
-  const ownerOf = (text) => teamFinder(["red", "Kings"])(readOwnerTag(text));
+  const ownerOf = (text) => teamFinder(["red", "Kings", "Émile"])(readOwnerTag(text));
 
   test.each([
     ["<owner>red</owner><owner>Kings</owner>", "red"],
@@ -13,6 +13,7 @@ describe("claims", () => {
     ["</owner><owner>\r\n kINGS\t</owner>", "Kings"],
     ["<owner><owner>red</owner>", null],
     ["<owner>\u212aings</owner>", null],
+    ["<owner>E\u0301MILE</owner>", "Émile"],
     ["<owner></owner>", null],
     ["<owner>red", null],
   ])("%j belongs to %s", (text, owner) => expect(ownerOf(text)).toBe(owner));

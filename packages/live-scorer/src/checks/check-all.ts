@@ -20,8 +20,8 @@ function ownership(
   const claim = service.readClaim(verdict.claimText ?? "")?.trim();
   if (!claim)
     return { owner: null, note: verdict.detail ? excerpt(verdict.detail, secrets) : null };
-  // A character can take two code units.
-  const owner = claim.length > 2 * MAX_CLAIM_LENGTH ? null : rulings.teamOf(claim);
+  // A character can take several code units.
+  const owner = claim.length > 4 * MAX_CLAIM_LENGTH ? null : rulings.teamOf(claim);
   return { owner, note: owner ? null : excerpt(`its claim names no team: ${claim}`, secrets) };
 }
 

@@ -30,8 +30,14 @@ export async function claimPattern(source: string): Promise<ClaimReader> {
   };
 }
 
-/** ASCII only, since `toLowerCase` would also turn the Kelvin sign into a k. */
-export const foldCase = (name: string) => name.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
+/**
+ * One spelling for a name, whether its accents are composed or not. Only ASCII changes case, and the
+ * Kelvin sign, which Unicode would turn into a K, stays.
+ */
+export const foldCase = (name: string) =>
+  name
+    .replace(/[^\u212a]+/g, (part) => part.normalize())
+    .replace(/[A-Z]/g, (letter) => letter.toLowerCase());
 
 /** Returns what finds the team that a claim names, as the game spells it. */
 export function teamFinder(teams: readonly string[]): (claim?: string) => string | null {

@@ -58,4 +58,6 @@ export const upWith = (claimText: string): Verdict => ({ up: true, claimText });
 export const unclaimed = (detail: string): Verdict => ({ up: true, detail });
 
 export const textVerdict = (reply: string, text = ""): Verdict =>
-  reply.includes(text) ? upWith(reply) : new Down("mismatch", `"text" is not in: ${reply}`).verdict;
+  [text, text.normalize(), text.normalize("NFD")].some((form) => reply.includes(form))
+    ? upWith(reply)
+    : new Down("mismatch", `"text" is not in: ${reply}`).verdict;

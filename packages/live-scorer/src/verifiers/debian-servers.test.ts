@@ -64,6 +64,7 @@ describeWith("nginx", "openssl")("nginx", () => {
     const latin1 = (text) => Buffer.from(text, "latin1");
     const pages = {
       "utf-8": ZOE,
+      decomposed: ZOE.normalize("NFD"),
       "utf-16le": utf16(ZOE),
       "utf-16be": utf16(ZOE).swap16(),
       "latin-1/by-header": latin1(ZOE),
