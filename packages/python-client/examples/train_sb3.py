@@ -21,7 +21,7 @@ torch.set_num_threads(1)
 # 32 episodes of five defenders, each of which learns from what happens in its own zones.
 env = VecEnv(160, wrappers=wrappers, reward="own")
 model = MaskablePPO(
-    "MlpPolicy", env, n_steps=64, batch_size=512, n_epochs=2, learning_rate=2e-3, gamma=0.97, seed=1
+    "MlpPolicy", env, n_steps=32, batch_size=512, n_epochs=2, learning_rate=3e-3, gamma=0.97, seed=1
 )
 deadline = time.monotonic() + seconds
 model.learn(10**9, callback=lambda *_: time.monotonic() < deadline)

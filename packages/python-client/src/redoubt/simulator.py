@@ -5,6 +5,7 @@ import os
 import shlex
 import shutil
 import subprocess
+import sys
 import tempfile
 import threading
 import warnings
@@ -14,12 +15,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
+from .polling import Poller
 from .protocol import Channel, Frame, Packet, RedoubtError
 
 _PACKAGE = Path(__file__).parent
 # A wheel's own, and that of the checkout or npm package that this file lies in.
 _INSTALLATIONS = (_PACKAGE / "_simulator", _PACKAGE / "../../../..")
 _PIPE_BYTES = 2**18
+# So that Ctrl-C in a notebook leaves it running. Linux switches more slowly between sessions.
+_OWN_GROUP: dict[str, Any] = (
+    {"process_group": 0} if sys.version_info >= (3, 11) else {"start_new_session": True}
+)
 
 
 def find_command() -> list[str]:
@@ -65,8 +71,7 @@ class Simulator:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._errors,
-                # Ctrl-C in a notebook leaves it running.
-                start_new_session=True,
+                **_OWN_GROUP,
             )
         except OSError as error:
             self._errors.close()
@@ -76,6 +81,7 @@ class Simulator:
         self._files = (process.stdin, process.stdout, self._errors)
         self.stop = weakref.finalize(self, _stop, process, self._files)
         self._channel = Channel(process.stdout, process.stdin)
+        self._poller = Poller(process.stdout) if sys.platform == "linux" else None
         self._is_exchanging = False
         self.lock = threading.RLock()
         self.users: weakref.WeakSet[Connection] = weakref.WeakSet()
@@ -105,6 +111,8 @@ class Simulator:
         channel = self._channel
         try:
             channel.send(kind, payload)
+            if self._poller:
+                self._poller.wait()
             for answer in answers:
                 answer.load(*channel.receive())
         except RedoubtError:

@@ -45,6 +45,22 @@ function totalBytes(parts: readonly ArrayBufferView[]): number {
   return parts.reduce((sum, part) => sum + part.byteLength, 0);
 }
 
+/** A team's arrays lie end to end, and one long copy is quicker than many short ones. */
+function joinNeighbours(parts: readonly ArrayBufferView[]): Uint8Array[] {
+  const joined: Uint8Array[] = [];
+  for (const part of parts) {
+    const last = joined.at(-1);
+    if (last?.buffer === part.buffer && last.byteOffset + last.length === part.byteOffset)
+      joined[joined.length - 1] = new Uint8Array(
+        last.buffer,
+        last.byteOffset,
+        last.length + part.byteLength,
+      );
+    else joined.push(bytesOf(part));
+  }
+  return joined;
+}
+
 /** A frame made of arrays that change in place, such as a batch's observations. */
 export class Packet {
   readonly payloadBytes: number;
@@ -52,7 +68,7 @@ export class Packet {
   private readonly frame: Buffer;
 
   constructor(type: Frame, parts: readonly ArrayBufferView[]) {
-    this.parts = parts.map(bytesOf);
+    this.parts = joinNeighbours(parts);
     this.payloadBytes = totalBytes(parts);
     this.frame = Buffer.allocUnsafe(HEADER_BYTES + this.payloadBytes);
     this.frame.writeUInt32LE(this.payloadBytes, 0);

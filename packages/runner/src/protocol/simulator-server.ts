@@ -89,28 +89,30 @@ export async function serveSimulator(simulation: Simulation, channel: Channel): 
     return feedback.pack();
   }
 
-  function afterStep(): Buffer {
+  function afterStep(): Buffer[] {
     const isShort = changes && areShorter(changes, observe.payloadBytes - CHANGES_OVERHEAD_BYTES);
-    return Buffer.concat([isShort ? packChanges(changes, live) : observe.pack(), packFeedback()]);
+    return [isShort ? packChanges(changes, live) : observe.pack(), packFeedback()];
   }
 
-  const everything = () => Buffer.concat([masks.pack(), observe.pack(), packFeedback()]);
+  const everything = () => [masks.pack(), observe.pack(), packFeedback()];
 
-  async function reset(request: Episodes): Promise<Buffer> {
+  async function reset(request: Episodes): Promise<Buffer[]> {
     const { seed, slots, episodes } = request;
     if (simulation.reset) await simulation.reset(request);
     else for (const [index, slot] of slots.entries()) batch.reset(slot, seed, episodes[index]);
     return everything();
   }
 
-  async function query(what: string): Promise<Buffer> {
+  async function query(what: string): Promise<Buffer[]> {
     const read = queries.get(what);
     if (read === undefined) throw new InputError(unknownName("query", what, queries.keys()));
     const value = await read();
-    return new Packet(Frame.Query, [typeof value === "string" ? Buffer.from(value) : value]).pack();
+    return [
+      new Packet(Frame.Query, [typeof value === "string" ? Buffer.from(value) : value]).pack(),
+    ];
   }
 
-  function answer(type: Frame, payload: Buffer): Buffer | Promise<Buffer> {
+  function answer(type: Frame, payload: Buffer): Buffer[] | Promise<Buffer[]> {
     if (type === Frame.Actions && payload.length === actions.payloadBytes) {
       actions.unpack(payload);
       if (step) return step().then(afterStep);
@@ -119,7 +121,7 @@ export async function serveSimulator(simulation: Simulation, channel: Channel): 
     }
     if (type === Frame.Reset) return reset(JSON.parse(payload.toString()));
     if (type === Frame.Query) return query(payload.toString());
-    if (type === Frame.Save) return new Packet(Frame.Save, [serialize(saveBatch(batch))]).pack();
+    if (type === Frame.Save) return [new Packet(Frame.Save, [serialize(saveBatch(batch))]).pack()];
     if (type === Frame.Restore) {
       const end = payload.indexOf(0);
       const options = JSON.parse(payload.toString("utf8", 0, end));
@@ -135,13 +137,13 @@ export async function serveSimulator(simulation: Simulation, channel: Channel): 
     jsonFrame(Frame.Hello, { protocol: PROTOCOL_VERSION, size, ...spec, ...simulation.hello }),
   );
   for (let frame = channel.receive(); frame !== null; frame = channel.receive()) {
-    let reply: Buffer;
+    let reply: Buffer[];
     try {
       const answered = answer(frame.type, frame.payload);
       reply = answered instanceof Promise ? await answered : answered;
     } catch (error) {
-      reply = jsonFrame(Frame.Failure, { message: messageOf(error) });
+      reply = [jsonFrame(Frame.Failure, { message: messageOf(error) })];
     }
-    channel.send(reply);
+    channel.send(...reply);
   }
 }
