@@ -15,5 +15,8 @@ export default {
   // Globals are slow to reach through jest's sandbox, and the simulator calls Math in every tick.
   sandboxInjectedGlobals: ["Math"],
   setupFiles: ["<rootDir>/packages/sim-core/src/testing/seed-properties.ts"],
+  // Many tests wait for other processes, so no core is kept free.
+  maxWorkers: "100%",
+  workerIdleMemoryLimit: "1500MB",
   testTimeout: 120_000,
 };

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 from stable_baselines3.common import vec_env
 
@@ -14,9 +13,7 @@ class VecEnv(vec_env.VecEnv):
     """It takes the arguments of `redoubt.VectorEnv`, and has `action_masks` for `MaskablePPO`."""
 
     def __init__(self, num_envs: int, *args: Any, **options: Any) -> None:
-        self.env = env = VectorEnv(
-            num_envs, *args, autoreset_mode=AutoresetMode.SAME_STEP, **options
-        )
+        self.env = env = VectorEnv(num_envs, *args, autoreset_mode="SameStep", **options)
         super().__init__(num_envs, env.single_observation_space, env.single_action_space)
         self._lengths = np.zeros(num_envs, int)
 

@@ -5,13 +5,17 @@ from typing import Any, Literal
 
 import gymnasium
 import numpy as np
-from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from .batch import Batch, Scenario, Seed
 from .protocol import RedoubtError
 from .spaces import action_space, box_space
+
+try:
+    from gymnasium.vector import AutoresetMode
+except ImportError:
+    raise ImportError("a vector environment needs Gymnasium 1.1 or later; upgrade it") from None
 
 Array = NDArray[Any]
 
