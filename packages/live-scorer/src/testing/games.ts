@@ -30,7 +30,8 @@ export const openGame = async (...args) => pinGame(await readGame(gamePath(...ar
 /** Checks services through a game's files, and gives each one's result under its id. */
 export async function check(services, { host, game, files } = {}) {
   const { targets } = await checkOnce(
-    await openGame([targetOf("box", services, host)], game, files),
+    // A loaded machine must not turn an outcome into a time-out.
+    await openGame([targetOf("box", services, host)], { timeout_ms: 60_000, ...game }, files),
   );
   return Object.fromEntries(targets[0].services.map((result) => [result.id, result]));
 }

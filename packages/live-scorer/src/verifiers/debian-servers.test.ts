@@ -191,7 +191,7 @@ describeWith("java", "openssl")("Java", () => {
       [...properties.map((each) => `-D${each}`), write("Old.java", source)],
       port,
     );
-    await expectOutcomes({}, { https: [{ port, timeout_ms: 30_000 }, "red"] });
+    await expectOutcomes({}, { https: [{ port }, "red"] });
   });
 });
 
@@ -248,7 +248,7 @@ describeWith(
     for (const [index, [kex, cipher, mac]] of kinds.entries())
       await sshd(ports[index], old, `KexAlgorithms ${kex}\nCiphers ${cipher}\nMACs ${mac}`);
     const { file } = await expectOutcomes(
-      { service: "ssh", ...login, host_key: read("old.pub"), timeout_ms: 30_000 },
+      { service: "ssh", ...login, host_key: read("old.pub") },
       {
         ...Object.fromEntries(kinds.map(([kex], index) => [kex, [{ port: ports[index] }, "red"]])),
         file: [{ port: ports[1], owner_file: write("claim.txt", BLUE) }, "unowned"],

@@ -1,6 +1,5 @@
 import { get, type IncomingMessage } from "node:http";
 import type { Socket } from "node:net";
-import { buffer } from "node:stream/consumers";
 import { CookieJar } from "tough-cookie";
 import * as Type from "typebox";
 import { Down } from "../checks/down.ts";
@@ -97,8 +96,10 @@ const webVerifier = (scheme: "http" | "https") =>
         const socket = await open(server, context);
         const response = await request(socket, url, Cookie ? { ...headers, Cookie } : headers);
         const { statusCode = 0, statusMessage, headers: received } = response;
-        if (statusCode >= 200 && statusCode < 300)
-          return textVerdict(decode(await buffer(response), received["content-type"]), text);
+        if (statusCode >= 200 && statusCode < 300) {
+          const body = Buffer.concat(await Array.fromAsync(response));
+          return textVerdict(decode(body, received["content-type"]), text);
+        }
         response.destroy();
         if (!REDIRECTS.includes(statusCode) || received.location === undefined)
           throw new Down("protocol", `it answered ${statusCode} ${statusMessage}`);
