@@ -128,6 +128,7 @@ async function copyTargets() {
     writeFileSync(join(cache, "done"), "");
   }
   cpSync(join(cache, "targets"), "dist/targets", { recursive: true });
+  cpSync("packages/arena-coverage/runtime", "dist/targets", { recursive: true });
 }
 
 /** The workspaces are not installed with the package, so their names become relative paths. */

@@ -10,7 +10,7 @@ export function hashOfSources(wanted = /^/) {
   const sources = readdirSync(join(root, "packages"), { recursive: true, encoding: "utf8" })
     .filter(
       (file) =>
-        /\.(tsx?|css|html|svg)$/.test(file) && !/\.test\.ts$|testing|node_modules/.test(file),
+        /\.(tsx?|c|css|html|svg)$/.test(file) && !/\.test\.ts$|testing|node_modules/.test(file),
     )
     .filter((file) => wanted.test(file))
     .map((file) => join("packages", file));

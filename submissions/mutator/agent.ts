@@ -10,7 +10,7 @@ const CLASSES = Uint8Array.from(
   (_, count) => 1 << [2, 3, 4, 8, 16, 32, 128, 256].findIndex((limit) => count < limit),
 );
 
-/** Keeps each input that takes a new transition, or one a new number of times, and mutates those. */
+/** Tries the seeds first. Keeps each input that takes a new transition, or one a new number of times, and mutates those. */
 export default function createAgent({
   layout,
   random,
@@ -21,6 +21,7 @@ export default function createAgent({
   const action = new Int32Array(inputSize);
   let input: number[] = Array(Math.min(inputSize, FIRST_LENGTH)).fill(tokens.length);
   const corpus = [{ input, reach: 0 }];
+  const seeds = layout.corpus.values().map((seed) => [...seed]);
   const pick = () => corpus[Math.floor(random() * corpus.length)];
 
   return {
@@ -40,7 +41,7 @@ export default function createAgent({
         const rival = pick();
         if (rival.reach > parent.reach) parent = rival;
       }
-      input = mutate(parent.input, pick().input);
+      input = seeds.next().value ?? mutate(parent.input, pick().input);
       action.set(input);
       if (input.length < inputSize) action[input.length] = eof;
       return action;

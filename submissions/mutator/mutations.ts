@@ -10,7 +10,7 @@ const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
 
 /** Returns what makes a changed copy of an input. An input is a list of dictionary entries. */
 export function createMutator(
-  { tokens, inputSize }: AgentContext<"coverage">["layout"],
+  { tokens, inputSize, constants }: AgentContext<"coverage">["layout"],
   random: () => number,
 ) {
   const spellings = [
@@ -82,7 +82,32 @@ export function createMutator(
       sealRecord(input, at + 4, data.length);
     },
   ];
-  const mutations = tokens.length > 0 ? [...onBytes, ...onTokens, onTokens[2]] : onBytes;
+  const words = [
+    ...constants.map((bytes) => [...bytes].map(entryOf)),
+    ...Array.from(tokens.keys(), (token) => [token]),
+  ];
+  const word = () => words[below(words.length)];
+  function pieceOf(input: readonly number[]): number[] {
+    const start = below(input.length);
+    return input.slice(start, start + 1 + few(32));
+  }
+  const onWords: Mutation[] = [
+    (input, at) => overwrite(input, at, word()),
+    (input, at) => input.splice(at, 0, ...word()),
+    (input, at) => input.splice(at, few(4), ...word(), ...word()),
+    (input, at) => overwrite(input, at, [entryOf(32 + below(95))]),
+    (input, at) => input.splice(at, 0, ...pieceOf(input)),
+    (input, at, other) => input.splice(at, few(8), ...pieceOf(other)),
+    (input, at) => input.splice(at, below(input.length - at)),
+  ];
+
+  // With no constants to go by, tokens are taken for the tags of records.
+  const isRecords = tokens.length > 0 && constants.length === 0;
+  const mutations = [
+    ...onBytes,
+    ...(isRecords ? [...onTokens, onTokens[2]] : []),
+    ...(constants.length > 0 ? [...onWords, ...onWords] : []),
+  ];
 
   return (parent: readonly number[], other: readonly number[]): number[] => {
     const input = [...parent];
@@ -90,7 +115,7 @@ export function createMutator(
       const at = below(2) ? few(input.length) : below(input.length + 1);
       mutations[below(mutations.length)](input, at, other);
     } while (random() < 0.4);
-    if (tokens.length > 0 && random() < 0.8) resealRecords(input);
+    if (tokens.length > 0 && random() < (isRecords ? 0.8 : 0.05)) resealRecords(input);
     input.length = Math.min(input.length, inputSize);
     return input;
   };

@@ -8,24 +8,39 @@ import {
   HASHES,
   IDS,
   IS_DIRTY,
+  IS_REACHED,
   MAX_MEMORY_BYTES,
+  MAX_REACHED,
   PAGE_SHIFT,
 } from "../src/target/recorder-memory";
 
 const BYTES_PER_FUEL = 64;
 
 let fuel = 0;
+let wantsMoreMemory = false;
 let previous = 0;
 let taken = 0;
 let dirty = 0;
+let reached = 0;
 
 export function begin(budget: i32): void {
   fuel = budget;
   previous = 0;
+  wantsMoreMemory = false;
 }
 
 export function isOverLimit(): bool {
   return fuel < 0;
+}
+
+export function isOverMemory(): bool {
+  return wantsMoreMemory;
+}
+
+export function passMemoryLimit(): void {
+  wantsMoreMemory = true;
+  fuel = 0;
+  tick();
 }
 
 /** For the loops and functions that have no probe. */
@@ -35,12 +50,25 @@ export function tick(): void {
 
 export function probe(block: i32): void {
   tick();
+  if (!load<u8>(block & (MAX_REACHED - 1), IS_REACHED)) {
+    store<u8>(block & (MAX_REACHED - 1), 1, IS_REACHED);
+    reached++;
+  }
   const id = load<u8>(block & (BLOCKS - 1), IDS) as i32;
   const cell = (id << 8) | previous;
   const count = load<u32>(cell << 2, COUNTS);
   if (count === 0) store<u32>(taken++ << 2, cell, ENTRIES);
   store<u32>(cell << 2, count + 1, COUNTS);
   previous = id;
+}
+
+export function blocksReached(): i32 {
+  return reached;
+}
+
+export function forgetBlocks(): void {
+  memory.fill(IS_REACHED, 0, MAX_REACHED);
+  reached = 0;
 }
 
 function markDirty(start: u64, size: u64): void {
@@ -59,15 +87,20 @@ export function beforeStore(address: u32, offset: u32, size: u32): u32 {
   return address;
 }
 
-export function beforeBulk(address: u32, size: u32): u32 {
-  markDirty(address, size);
+/** For work on that many bytes. */
+export function charge(size: u32): void {
   if (size <= (MAX_MEMORY_BYTES as u32)) fuel -= size / BYTES_PER_FUEL;
   tick();
+}
+
+export function beforeBulk(address: u32, size: u32): u32 {
+  markDirty(address, size);
+  charge(size);
   return size;
 }
 
 export function beforeGrow(more: u32, present: u32): u32 {
-  if (((more as u64) + present) << 16 > u64(MAX_MEMORY_BYTES)) fuel = 0;
+  if (((more as u64) + present) << 16 > u64(MAX_MEMORY_BYTES)) passMemoryLimit();
   tick();
   return more;
 }

@@ -1,5 +1,6 @@
 import { type Arena, soloBatch } from "@redoubt/sim-core";
 import { Episode, FIGURE_NAMES } from "./episode.ts";
+import { gather, harvest } from "./harvest.ts";
 import { playByHand } from "./playthrough.ts";
 import { narrate, type Recording } from "./recording.ts";
 import { loadScenario } from "./scenario.ts";
@@ -29,18 +30,19 @@ export const coverage: Arena<View> = {
   chunkEpisodes: 25,
   narrate: (recording) => narrate(recording as Recording),
   async compile(document) {
-    const { maxSteps, openHarness } = await loadScenario(document);
+    const { maxSteps, warnings, openHarness } = await loadScenario(document);
     return {
       scripts: {},
+      warnings,
       createBatch(size, _, arrange) {
         const view = arrange(MATRIX);
         // Runs leave nothing behind, so all the slots share one target.
         const harness = openHarness();
         const counts = { offset: 0, length: CELLS, high: 255 * maxSteps };
-        return soloBatch(
+        const batch = soloBatch(
           {
             sides: [{ name: "fuzzer", agents: 1, score: "score" }],
-            agents: [describeAgent(harness.dictionary, view)],
+            agents: [describeAgent(harness, view)],
             maxSteps,
             figures: FIGURE_NAMES,
             breakdowns: {},
@@ -49,7 +51,9 @@ export const coverage: Arena<View> = {
           size,
           (log, slot) => new Episode(harness, view.create(log, slot), maxSteps),
         );
+        return { ...batch, gather: () => gather(harness) };
       },
+      harvest: () => harvest(openHarness()),
       playByHand: () => playByHand(openHarness()),
     };
   },

@@ -2,6 +2,7 @@ import type { Memory, Recorder, SoloEpisode } from "@redoubt/sim-core";
 import { Coverage } from "./coverage.ts";
 import type { Recording } from "./recording.ts";
 import type { Harness } from "./scenario.ts";
+import { type Fault, keyOfFault } from "./target/fault.ts";
 import type { Execution, Status } from "./target/target.ts";
 import type { View } from "./views.ts";
 
@@ -41,6 +42,9 @@ export class Episode implements SoloEpisode {
   /** The batch's own array, so it holds the last action only until the next is written. */
   private actions: Int32Array | null = null;
   private first = 0;
+  private isRecorded = false;
+  /** Why the last run trapped, if the episode is recorded. */
+  private fault: Fault | null = null;
 
   constructor(
     private readonly harness: Harness,
@@ -72,6 +76,7 @@ export class Episode implements SoloEpisode {
     this.reward = execution.length;
     this.score += execution.length;
     this.status = execution.status;
+    if (this.isRecorded) this.fault = execution.status === "trap" ? execution.fault : null;
     this.runs++;
     if (execution.status === "limit") this.limits++;
     if (this.total.transitions > transitions) this.lastDiscovery = this.runs;
@@ -109,27 +114,32 @@ export class Episode implements SoloEpisode {
   }
 
   record(): Recorder {
-    const recording: Recording = { runs: 0, crashes: 0, finds: [] };
+    const recording: Recording = { runs: 0, crashes: 0, finds: [], functions: [] };
+    const crashes = new Set<string>();
+    this.isRecorded = true;
     return {
       capture: () => {
-        const { runs, reward, total } = this;
-        const isFirstCrash = total.crashes === 1 && recording.crashes === 0;
+        const { runs, reward, total, fault } = this;
         recording.runs = runs;
         recording.crashes = total.crashes;
-        if (this.lastDiscovery !== runs && !isFirstCrash) return;
-        const known = recording.finds.at(-1)?.transitions ?? 0;
+        const known = crashes.size;
+        if (fault) crashes.add(keyOfFault(fault));
+        if (this.lastDiscovery !== runs && crashes.size === known) return;
         const { status, input } = this.details();
-        const cells = [...total.counts.keys()].slice(known);
         recording.finds.push({
           run: runs,
           status,
+          ...(fault && { fault }),
           input,
           reward,
-          cells,
+          cells: [...total.counts.keys()].slice(recording.finds.at(-1)?.transitions ?? 0),
           transitions: total.transitions,
         });
       },
-      finish: () => recording,
+      finish: () => {
+        const inputs = recording.finds.map(({ input }) => Uint8Array.fromHex(input));
+        return { ...recording, functions: this.harness.target.survey(inputs) };
+      },
     };
   }
 }

@@ -2,11 +2,14 @@ import { allocateTeam, ChangeLog, type TeamBuffers, writeDecision } from "@redou
 import { type Coverage, coverageOf } from "./coverage.ts";
 import { Episode } from "./episode.ts";
 import type { Harness } from "./scenario.ts";
+import type { Fault } from "./target/fault.ts";
 import type { Execution, Status } from "./target/target.ts";
 import { describeAgent, MATRIX } from "./views.ts";
 
 export interface RawStep {
   status: Status;
+  /** Why the status is not `ok`. */
+  fault: Fault | null;
   inputData: Uint8Array;
   stepCoverage: Coverage;
 }
@@ -31,7 +34,7 @@ export class CoverageGym {
   private readonly episode: Episode;
 
   constructor(private readonly harness: Harness) {
-    this.agent = describeAgent(harness.dictionary, MATRIX);
+    this.agent = describeAgent(harness, MATRIX);
     ({ eof: this.eof, dictSize: this.dictSize, inputSize: this.inputSize } = this.agent.layout);
     this.buffers = allocateTeam([this.agent], 1) as TeamBuffers<Uint8Array>;
     this.log = new ChangeLog(this.buffers.observations, this.buffers.masks);
@@ -48,12 +51,14 @@ export class CoverageGym {
   step(action: ArrayLike<number>): GymStep {
     const { episode } = this;
     this.log.clear();
-    const { status, inputData, stepCoverage } = this.describe(episode.step(this.check(action), 0));
+    const { status, fault, inputData, stepCoverage } = this.describe(
+      episode.step(this.check(action), 0),
+    );
     return {
       observation: this.buffers.observations,
       reward: episode.reward,
       done: episode.isTerminated,
-      info: { status, inputData, stepCoverage, totalCoverage: episode.total },
+      info: { status, fault, inputData, stepCoverage, totalCoverage: episode.total },
     };
   }
 
@@ -70,6 +75,7 @@ export class CoverageGym {
   private describe(execution: Execution): RawStep {
     return {
       status: execution.status,
+      fault: execution.fault,
       inputData: this.harness.dictionary.lastInput(),
       stepCoverage: coverageOf(execution),
     };

@@ -1,7 +1,7 @@
 import { InputError, type Playthrough } from "@redoubt/sim-core";
 import type { Dictionary } from "./dictionary.ts";
 import { CoverageGym } from "./gym.ts";
-import { showInput } from "./recording.ts";
+import { showFault, showInput } from "./recording.ts";
 import type { Harness } from "./scenario.ts";
 
 const hexOf = (bytes: Uint8Array) => Buffer.from(bytes).toString("hex");
@@ -37,12 +37,13 @@ export function playByHand(harness: Harness): Playthrough {
         .map((word) => (/^\d+$/.test(word) ? Number(word) : word)),
     step(action) {
       const { reward, done, info } = gym.step(padded(action, dictionary));
-      const { status, inputData, totalCoverage: total } = info;
+      const { status, fault, inputData, totalCoverage: total } = info;
       summary = `Runs: ${++runs}. Distinct transitions: ${total.transitions}. Paths: ${total.paths}. Traps: ${total.crashes}.`;
+      const why = fault && showFault(fault);
       const stories = {
         ok: `${reward} transitions, on ${done ? "a path that was taken before, so done" : "a new path"}`,
-        trap: "it trapped, which loses its coverage, so done",
-        limit: "it passed a limit, which loses its coverage, so done",
+        trap: `it trapped (${why}), which loses its coverage, so done`,
+        limit: `it passed a limit (${why}), which loses its coverage, so done`,
       };
       return {
         result: { reward, done, status },

@@ -1,11 +1,13 @@
 // An episode as plain JSON, and in words. Browsers load this file too.
 
-import type { Status } from "./target/target.ts";
+import type { Fault } from "./target/fault.ts";
+import type { FunctionCoverage, Status } from "./target/target.ts";
 
-/** A run that took a new transition, or the first that trapped. */
+/** A run that took a new transition, or the first with a distinct crash. */
 export interface Find {
   run: number;
   status: Status;
+  fault?: Fault;
   /** In hexadecimal. */
   input: string;
   reward: number;
@@ -18,6 +20,17 @@ export interface Recording {
   runs: number;
   crashes: number;
   finds: Find[];
+  /** What the finds reach. */
+  functions: FunctionCoverage[];
+}
+
+export const showFault = (fault: Fault) =>
+  fault.function === undefined ? fault.kind : `${fault.kind} in ${fault.function}`;
+
+export function showFunctions(functions: readonly FunctionCoverage[]): string {
+  const sum = (key: "blocks" | "reached") => functions.reduce((all, each) => all + each[key], 0);
+  const entered = functions.filter(({ reached }) => reached > 0).length;
+  return `${entered} of ${functions.length} functions and ${sum("reached")} of ${sum("blocks")} blocks reached`;
 }
 
 export function showInput(hex: string, mostBytes = 32): string {
@@ -26,13 +39,17 @@ export function showInput(hex: string, mostBytes = 32): string {
   return bytes.slice(0, mostBytes).join(" ") + rest || "the empty input";
 }
 
-export function narrate({ runs, crashes, finds }: Recording): string[] {
+export function narrate({ runs, crashes, finds, functions }: Recording): string[] {
+  const missed = functions.filter(({ reached }) => reached === 0).map(({ name }) => name);
   return [
-    ...finds.map(({ run, status, input, cells, transitions }) => {
-      const news =
-        status === "ok" ? `${cells.length} new, ${transitions} in all` : "the first trap";
+    ...finds.map(({ run, fault, input, cells, transitions }) => {
+      const news = fault
+        ? `a new crash, ${showFault(fault)}`
+        : `${cells.length} new, ${transitions} in all`;
       return `Run ${run}: ${news}: ${showInput(input)}`;
     }),
+    ...(functions.length > 0 ? [`${showFunctions(functions)}.`] : []),
+    ...(missed.length > 0 ? [`Not reached: ${missed.join(", ")}.`] : []),
     `Of ${runs} runs, ${crashes} trapped.`,
   ];
 }

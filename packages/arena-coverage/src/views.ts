@@ -7,7 +7,7 @@ import {
   packFields,
   type Wrapper,
 } from "@redoubt/sim-core";
-import type { Dictionary } from "./dictionary.ts";
+import type { Harness } from "./scenario.ts";
 import { CELLS } from "./target/recorder-memory.ts";
 import { type Execution, STATUSES } from "./target/target.ts";
 
@@ -17,6 +17,10 @@ export interface Layout {
   eof: number;
   /** The bytes of each token. Byte b is the entry `tokens.length` + b. */
   tokens: number[][];
+  /** The scenario's seed inputs, each as entries with no EOF. */
+  corpus: number[][];
+  /** The bytes of each number and literal that a C target compares with. */
+  constants: number[][];
   /** `matrix`; or with the wrapper `sparse`, `status`, `length` and `entries`. */
   fields: Record<string, Field>;
 }
@@ -24,7 +28,10 @@ export interface Layout {
 export interface View {
   observation: AgentSpec["observation"];
   /** Returns what shows each run in that slot, in place of the one before. */
-  create(log: ChangeLog, slot: number): { show(execution: Omit<Execution, "hashes">): void };
+  create(
+    log: ChangeLog,
+    slot: number,
+  ): { show(execution: Omit<Execution, "hashes" | "fault">): void };
 }
 
 const isInRun = new Uint8Array(CELLS);
@@ -86,7 +93,7 @@ const SPARSE: View = {
 export const coverageWrappers: Wrapper<View>[] = [{ name: "sparse", arrange: () => SPARSE }];
 
 export function describeAgent(
-  { tokens, inputSize, size, eof }: Dictionary,
+  { dictionary: { tokens, inputSize, size, eof }, corpus, target }: Harness,
   { observation }: View,
 ): AgentSpec<Layout> {
   const places = Array.from({ length: inputSize }, (_, place) => place);
@@ -105,6 +112,8 @@ export function describeAgent(
       dictSize: size,
       eof,
       tokens: tokens.map((token) => [...token]),
+      corpus,
+      constants: target.constants,
       fields: observation.fields,
     },
   };

@@ -6,6 +6,7 @@ import {
   type CompiledScenario,
   checkWholeNumber,
   findNamed,
+  type Harvest,
   InputError,
   inField,
   installedPath,
@@ -101,6 +102,10 @@ export class Game {
     ]);
     this.match = { scenario, rulesVersion, lineup: Object.fromEntries(players), wrappers: [] };
     this.side = sides.find(({ name }) => !scripts[name]) as Side;
+  }
+
+  harvest(): Harvest | undefined {
+    return this.compiled.harvest?.();
   }
 
   playByHand(seed: Seed): Playthrough {

@@ -1,3 +1,4 @@
+import type { scenarioOfHarness } from "@redoubt/arena-coverage";
 import { type Arena, DEFAULT_ARENA, InputError, unknownName } from "@redoubt/sim-core";
 
 /** Each arena loads only when it is used, so none adds to another's start-up time. */
@@ -9,6 +10,10 @@ const ARENAS: Record<string, () => Promise<Arena>> = {
   "attack-graph": async () => (await import("@redoubt/arena-attack-graph")).attackGraph,
   coverage: async () => (await import("@redoubt/arena-coverage")).coverage,
 };
+
+/** A scenario from a libFuzzer harness. */
+export const buildHarness: typeof scenarioOfHarness = async (...args) =>
+  (await import("@redoubt/arena-coverage")).scenarioOfHarness(...args);
 
 export const ARENA_NAMES = Object.keys(ARENAS);
 

@@ -18,6 +18,7 @@ const COMMANDS: Record<string, () => Promise<{ default: (parser: Argv) => Argv }
   submit: () => import("./commands/submit.ts"),
   train: () => import("./commands/train.ts"),
   play: () => import("./commands/play.ts"),
+  target: () => import("./commands/target.ts"),
   honeytokens: () => import("./commands/honeytokens.ts"),
   score: () => import("./commands/score.ts"),
   game: () => import("./commands/game.ts"),
@@ -47,7 +48,7 @@ const parser = yargs(args)
   // Before any flag is turned into a list of its own.
   .middleware((flags) => {
     for (const [flag, value] of Object.entries(flags))
-      if (flag !== "_" && flag !== "bundles") once(flag, value);
+      if (!["_", "--", "bundles", "sources"].includes(flag)) once(flag, value);
   }, true)
   .fail((message, error) => {
     throw message ? new InputError(`${message.replace(/\s+/g, " ")}; see --help`) : error;

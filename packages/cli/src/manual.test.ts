@@ -24,6 +24,7 @@ const SMALLER = [
   [/^train.*/, "$& --steps 1000 --episodes-per-update 2 --evaluation-episodes 2"],
   [/^honeytokens.*/, "$& --attackers 1 --episodes 20"],
   [/--episodes 1000/, "--episodes 20"],
+  [/--corpus .*/, "$& --max-steps 50"],
   [/^serve.*/, "$& --port 0"],
   [/^score(?!.*--once).*/, "$& --listen 127.0.0.1:0"],
   [/0\.0\.0\.0/, "127.0.0.1"],
@@ -36,6 +37,12 @@ const FILES = {
   "teams.csv": "team\nTeam Fox\n",
   "office.json": examples("networks", "json")[0],
   "spring.json": { ...JSON.parse(examples("competitions", "json")[0]), episodes: 5 },
+  "harness.c":
+    '#include "parser.h"\nint LLVMFuzzerTestOneInput(char *a, int b) { return parse(a, b); }',
+  "include/parser.h": "int parse(char *, int);",
+  "parser.c": "int parse(char *text, int size) { return size > 0 && text[0] == '['; }",
+  "parser.dict": '"["',
+  "seeds/list": "[]",
   ...gameFiles([targetOf("box", { http: { port } })]),
 };
 const BEFORE = {
@@ -72,6 +79,7 @@ async function runPage(name) {
 }
 
 const NEEDS = {
+  coverage: ["clang"],
   python: ["python", "bubblewrap"],
   workers: ["redis-server"],
 };

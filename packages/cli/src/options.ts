@@ -59,6 +59,7 @@ export const gameOptions = {
     "none",
   ),
   "max-steps": number("max-steps", "Where episodes end, in arenas that allow it", "the scenario's"),
+  corpus: text("A folder of inputs for a fuzzer to start from", "the scenario's"),
 };
 
 export const seed = { seed: { ...text("A number or any text", "0"), coerce: parseSeed } };
@@ -127,10 +128,10 @@ export function limitsFrom(flags: Partial<LimitFlags>): Partial<Limits> | undefi
 export function runChoice(
   flags: RunChoice & Partial<LimitFlags> & { scenario?: string; honeytokens?: string },
 ): RunChoice {
-  const { honeytokens, maxSteps, red, seed, episodes } = flags;
+  const { honeytokens, maxSteps, corpus, red, seed, episodes } = flags;
   const scenario =
     honeytokens === undefined ? flags.scenario : withHoneytokens(flags.scenario, list(honeytokens));
-  return { scenario, maxSteps, red, seed, episodes, limits: limitsFrom(flags) };
+  return { scenario, maxSteps, corpus, red, seed, episodes, limits: limitsFrom(flags) };
 }
 
 export function toPlayOptions({ workers, python, trust }: Machine): PlayOptions {

@@ -21,6 +21,7 @@ export * from "./runs/challenge-outputs.ts";
 export * from "./runs/choice.ts";
 export * from "./runs/columns.ts";
 export * from "./runs/evaluation.ts";
+export * from "./runs/harvest.ts";
 export * from "./runs/replay.ts";
 export * from "./runs/script.ts";
 export * from "./runs/shared-suite.ts";

@@ -42,6 +42,9 @@ export function writeWhole(path: string, write: (draft: string) => void): void {
   });
 }
 
+export const makeFolder = (path: string) =>
+  attempt(path, () => mkdirSync(path, { recursive: true }));
+
 function attempt<Value>(path: string, action: () => Value): Value {
   try {
     return action();

@@ -18,7 +18,7 @@ export interface Machine extends CommandOptions {
 export async function evaluate(
   bundle: Bundle,
   run: Run,
-  { onChunk, ...machine }: Machine & Pick<JobRequest, "onChunk"> = {},
+  { onChunk, onGathered, ...machine }: Machine & Pick<JobRequest, "onChunk" | "onGathered"> = {},
 ): Promise<Outcome> {
   const game = await Game.of(run.match);
   const lanes = Math.min(workerCount(machine.workers), chunksOf(run, game.arena).length);
@@ -29,5 +29,5 @@ export async function evaluate(
     async [Symbol.asyncDispose]() {},
   };
   await using backend = lanes === 1 ? thisThread : new ThreadBackend(lanes, machine);
-  return await new Scheduler(backend).play({ run, load: () => bundle, onChunk });
+  return await new Scheduler(backend).play({ run, load: () => bundle, onChunk, onGathered });
 }

@@ -170,6 +170,7 @@ describeWith("chromium")("the pages", () => {
     await openFile("replay mutator --episodes 1");
     await click("button", "Step forward");
     expect(await clock()).toMatch(/^Run \d+ of 10000 · transitions \d+$/);
+    await see(/^\d+ of \d+ functions and \d+ of \d+ blocks reached$/);
     await expectSound();
   });
 

@@ -1,6 +1,16 @@
 import { InputError, messageOf } from "@redoubt/sim-core";
 import binaryen from "binaryen";
-import { checkContract, RECORDER } from "./contract.ts";
+import { constantsOfBinary, constantsOfCall } from "./constants.ts";
+import {
+  CHECK,
+  type Constant,
+  checkContract,
+  EDGE,
+  NOTES,
+  type Notes,
+  RECORDER,
+  TOUCH,
+} from "./contract.ts";
 import { MAX_MEMORY_BYTES } from "./recorder-memory.ts";
 import { addResettableMemory, exportGlobals, GROW, MEMORY_END, pagesNow } from "./resetting.ts";
 import { type Node, type Rewrites, walk } from "./walk.ts";
@@ -33,6 +43,17 @@ const HOOKS = {
 /** The operations on a lane come in two groups of four, from 8 bits to 64. */
 const laneBytes = (op: number) => 1 << (op % 4);
 
+/** The functions of `runtime/sanitizer.c` that may touch poisoned memory. */
+const UNCHECKED = /^__(redoubt|asan)_/;
+/** Its `enum access`. */
+const ACCESS = { read: 0, write: 1, libraryRead: 2 };
+
+/** The names of its two functions that are meant for this pass. */
+interface Sanitizer {
+  check: string;
+  edge: string;
+}
+
 /** What Binaryen's typings leave out. */
 const untyped = binaryen as unknown as {
   readBinary(bytes: Uint8Array, features: number): binaryen.Module;
@@ -43,9 +64,10 @@ const untyped = binaryen as unknown as {
 /**
  * Adds a probe to every block, and reports every write to memory. With `prefixes`, only the
  * functions whose names start with one are probed; the loops of the others still use up the budget.
+ * In a C target, clang has marked the blocks of the user's own code, and the sanitizer checks accesses.
  */
 export function instrument(bytes: Uint8Array, prefixes?: readonly string[]): Uint8Array {
-  const { hasOwnProbes } = checkContract(bytes);
+  const { hasOwnProbes, isC } = checkContract(bytes);
   const module = readModule(bytes);
   try {
     const functions = Array.from({ length: module.getNumFunctions() }, (_, index) =>
@@ -69,16 +91,34 @@ export function instrument(bytes: Uint8Array, prefixes?: readonly string[]): Uin
         binaryen.createType(Array(count).fill(i32)),
         result,
       );
+    const exported = (name: string) => binaryen.getExportInfo(module.getExport(name)).value;
+    const sanitizer = isC ? { check: exported(CHECK), edge: exported(EDGE) } : null;
+    const notes: Notes = { functions: [], constants: [] };
     let blocks = 0;
     for (const { ref, name } of functions) {
       const isProbed =
         !hasOwnProbes && (prefixes?.some((prefix) => name.startsWith(prefix)) ?? true);
-      instrumentFunction(module, ref, isProbed ? () => blocks++ : null);
+      const first = blocks;
+      const constants = instrumentFunction(
+        module,
+        { ref, name },
+        isProbed ? () => blocks++ : null,
+        sanitizer,
+      );
+      if (blocks === first) continue;
+      notes.functions.push({ name, first, blocks: blocks - first });
+      notes.constants.push(...constants);
     }
+    module.addCustomSection(NOTES, Buffer.from(JSON.stringify(notes)));
     addResettableMemory(module);
+    exportTouch(module, sanitizer);
     exportGlobals(module);
+    // A trap's stack needs the names. Binaryen would also bring any DWARF up to date, slowly.
+    module.runPasses(["strip-dwarf"]);
+    binaryen.setDebugInfo(true);
     return module.emitBinary() as Uint8Array;
   } finally {
+    binaryen.setDebugInfo(false);
     module.dispose();
   }
 }
@@ -100,17 +140,42 @@ export function readModule(bytes: Uint8Array): binaryen.Module {
   return module;
 }
 
+/** Traps as an access would have, had the memory never been larger than it is in this run. */
+const trapPast = (module: binaryen.Module, address: Ref, reach: Ref) =>
+  module.if(
+    module.i64.gt_u(
+      module.i64.add(module.i64.extend_u(address), reach),
+      module.global.get(MEMORY_END, i64),
+    ),
+    module.unreachable(),
+  );
+
+function exportTouch(module: binaryen.Module, sanitizer: Sanitizer | null): void {
+  const [address, size, access] = [0, 1, 2].map((local) => module.local.get(local, i32));
+  const body = sanitizer
+    ? module.drop(module.call(sanitizer.check, [address, module.i32.const(0), size, access], i32))
+    : trapPast(module, address, module.i64.extend_u(size));
+  module.addFunction(TOUCH, binaryen.createType([i32, i32, i32]), none, [], body);
+  module.addFunctionExport(TOUCH, TOUCH);
+}
+
+/** Returns the constants that it compares with, if it is C. */
 function instrumentFunction(
   module: binaryen.Module,
-  ref: binaryen.FunctionRef,
+  { ref, name }: { ref: binaryen.FunctionRef; name: string },
   nextBlock: (() => number) | null,
-): void {
+  sanitizer: Sanitizer | null,
+): Constant[] {
   const call = (hook: keyof typeof HOOKS, ...operands: Ref[]) =>
     module.call(`${RECORDER}.${hook}`, operands, HOOKS[hook][1]);
   const number = (value: number) => module.i32.const(value);
   const probe = () => (nextBlock ? call("probe", number(nextBlock())) : call("tick"));
   const before = (expression: Ref) =>
-    module.block(null, [probe(), expression], binaryen.getExpressionType(expression));
+    module.block(
+      null,
+      [sanitizer ? call("tick") : probe(), expression],
+      binaryen.getExpressionType(expression),
+    );
 
   function after(expression: Ref): Ref {
     const type = binaryen.getExpressionType(expression);
@@ -125,19 +190,25 @@ function instrumentFunction(
   }
 
   let scratch: number | undefined;
-  /** Traps as the access would have, had the memory never been larger than it is in this run. */
-  function checked(address: Ref, reach: Ref): Ref {
+  function bounded(address: Ref, reach: Ref): Ref {
     scratch ??= untyped._BinaryenFunctionAddVar(ref, i32);
-    const end = module.i64.add(module.i64.extend_u(module.local.tee(scratch, address, i32)), reach);
-    const trap = module.if(
-      module.i64.gt_u(end, module.global.get(MEMORY_END, i64)),
-      module.unreachable(),
-    );
+    const trap = trapPast(module, module.local.tee(scratch, address, i32), reach);
     return module.block(null, [trap, module.local.get(scratch, i32)], i32);
   }
 
+  /** The user's own code, and no other, has an edge at its start. */
+  let hasEdges = false;
+  function sanitized({ check }: Sanitizer, operands: Ref[], isStore: boolean): Ref {
+    const access = isStore ? "write" : hasEdges ? "read" : "libraryRead";
+    return module.call(check, [...operands, number(ACCESS[access])], i32);
+  }
+  const isUnchecked = sanitizer !== null && UNCHECKED.test(name);
+
   function guard(node: Node, bytes: number, isStore: boolean): undefined {
-    node.ptr = checked(node.ptr, module.i64.const(BigInt((node.offset >>> 0) + bytes)));
+    if (!sanitizer)
+      node.ptr = bounded(node.ptr, module.i64.const(BigInt((node.offset >>> 0) + bytes)));
+    else if (!isUnchecked)
+      node.ptr = sanitized(sanitizer, [node.ptr, number(node.offset), number(bytes)], isStore);
     if (isStore) node.ptr = call("beforeStore", node.ptr, number(node.offset), number(bytes));
   }
 
@@ -147,8 +218,12 @@ function instrumentFunction(
       node[operand] = module.local.tee(local, node[operand], i32);
       return () => module.local.get(local, i32);
     });
-    const checks = starts.map((start) =>
-      module.drop(checked(start(), module.i64.extend_u(size()))),
+    const checks = (isUnchecked ? [] : starts).map((start, index) =>
+      module.drop(
+        sanitizer
+          ? sanitized(sanitizer, [start(), number(0), size()], index === 0)
+          : bounded(start(), module.i64.extend_u(size())),
+      ),
     );
     node.size = module.block(
       null,
@@ -183,6 +258,18 @@ function instrumentFunction(
     Block: (node, expression) => (node.name ? after(expression) : undefined),
     Break: (node, expression) => (node.condition === 0 ? undefined : after(expression)),
   };
+  const constants: Constant[] = [];
+  const edges: Rewrites = {
+    Binary: (node) => void constants.push(...constantsOfBinary(node)),
+    Call(node) {
+      constants.push(...constantsOfCall(node));
+      if (node.target !== sanitizer?.edge) return undefined;
+      hasEdges = true;
+      return probe();
+    },
+  };
   const wrapper = untyped.Function(ref);
-  wrapper.body = before(walk(wrapper.body, nextBlock ? { ...always, ...branches } : always));
+  const body = walk(wrapper.body, { ...always, ...(sanitizer ? edges : nextBlock && branches) });
+  wrapper.body = isUnchecked ? body : before(body);
+  return constants;
 }

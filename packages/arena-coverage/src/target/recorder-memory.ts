@@ -18,4 +18,7 @@ export const ENTRIES = COUNTS + 4 * CELLS;
 /** A byte for each page of the target's memory, and 16 bits for each page that was written to. */
 export const IS_DIRTY = ENTRIES + 4 * CELLS;
 export const DIRTY_PAGES = IS_DIRTY + PAGES;
-export const END = DIRTY_PAGES + 2 * PAGES;
+/** A byte for each block, which stays 1 once the block has been entered. */
+export const IS_REACHED = DIRTY_PAGES + 2 * PAGES;
+export const MAX_REACHED = 1048576;
+export const END = IS_REACHED + MAX_REACHED;

@@ -55,8 +55,8 @@ test("a target that loops, recurses, grows, fills or rejects is stopped, and the
 test.each([
   [
     "another import",
-    () => targetOf("", { top: '(import "wasi_snapshot_preview1" "fd_write" (func))' }),
-    /target: imports wasi_snapshot_preview1\.fd_write; a target may import only/,
+    () => targetOf("", { top: '(import "env" "fopen" (func))' }),
+    /target: imports env\.fopen; a target may import only/,
   ],
   [
     "an imported memory",
@@ -99,6 +99,25 @@ test.each([
   ],
 ])("a module with %s is refused", async (_, bytes, message) => {
   await expect(gymOf(bytes())).rejects.toThrow(message);
+});
+
+test("any target can use WASI, which writes only to its memory, and for one run", async () => {
+  const top = `(import "wasi_snapshot_preview1" "random_get" (func $random (param i32 i32) (result i32)))
+    (import "wasi_snapshot_preview1" "sock_accept" (func $accept (param i32 i32 i32) (result i32)))`;
+  const fill = (address) => `(drop (call $random (i32.const ${address}) (i32.const 8)))`;
+  const isFilled = "(i64.ne (i64.load (i32.const 9000)) (i64.const 0))";
+  const body = [
+    `(if ${isFilled} (then (unreachable)))`,
+    when(1, `${fill(9000)} (if (i32.eqz ${isFilled}) (then (unreachable)))`),
+    when(2, fill(65530)),
+    when(
+      3,
+      "(if (i32.eqz (call $accept (i32.const 3) (i32.const 0) (i32.const 0))) (then (unreachable)))",
+    ),
+  ];
+  const gym = await gymOf(targetOf(body.join(" "), { top }));
+  const statuses = [1, 1, 2, 3].map((byte) => stepBytes(gym, [byte]).info.status);
+  expect(statuses).toEqual(["ok", "ok", "trap", "ok"]);
 });
 
 test("every way to branch has its probes", async () => {

@@ -4,7 +4,12 @@ import binaryen from "binaryen";
 type Ref = binaryen.ExpressionRef;
 
 /** One of Binaryen's wrappers of an expression. Its typings leave them out. */
-export type Node = Record<string, number> & { name: string | null; store: boolean };
+export type Node = Record<string, number> & {
+  name: string | null;
+  store: boolean;
+  target: string;
+  operands: Ref[];
+};
 
 /** Every kind of expression that a target may use, and its operands. The others can keep state that we do not restore. */
 const OPERANDS = {

@@ -3,13 +3,14 @@ import {
   challengePaths,
   checkNew,
   DEFAULT_EPISODES,
+  harvestInto,
   playAndStore,
   type Result,
   readCandidates,
   resultOf,
   writeNew,
 } from "@redoubt/league";
-import { InputError } from "@redoubt/sim-core";
+import { InputError, printable } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
 import { BUNDLE, command, Exit } from "../command.ts";
 import {
@@ -34,7 +35,9 @@ export default command(
       ...runOptions(DEFAULT_EPISODES),
       ...playOptions,
       ...db,
-      out: text("A folder for the challenge's summary.json, summary.txt and scores.txt"),
+      out: text(
+        "A folder for the challenge's summary.json, summary.txt and scores.txt, and a fuzzer's finds",
+      ),
       ...force,
       ...json,
     }),
@@ -47,10 +50,11 @@ export default command(
     const options = toPlayOptions(flags);
     const candidates = await readCandidates(bundles, runChoice(flags), {
       ...options,
-      leaveOut: [...databaseFiles(flags.db), ...outputs],
+      leaveOut: [...databaseFiles(flags.db), ...outputs, ...(out === undefined ? [] : [out])],
     });
 
     const results: Result[] = [];
+    const finds: string[] = [];
     using store = candidates.some((each) => "bundle" in each) ? new Store(flags.db) : undefined;
     for (const candidate of candidates) {
       if ("refusal" in candidate) {
@@ -58,14 +62,18 @@ export default command(
         continue;
       }
       const { name, bundle, run, suite } = candidate;
-      const outcome = await playAndStore(store as Store, bundle, run, options);
-      results.push(resultOf(candidate, outcome));
+      const harvest = out === undefined ? undefined : await harvestInto(out, run, flags.force);
+      const onGathered = harvest?.add;
+      const outcome = await playAndStore(store as Store, bundle, run, { ...options, onGathered });
       printLog(name, outcome.log);
       if (out !== undefined && outcome.status === "ok")
         writeNew(challengeOutputs(out, bundle, suite, outcome), flags.force);
+      const written = outcome.status === "ok" ? harvest?.write() : undefined;
+      results.push({ ...resultOf(candidate, outcome), finds: written?.summary });
+      if (written) finds.push("", ...written.lines.map(printable));
     }
     if (flags.json) printJson({ results });
-    else console.log(formatResults(results));
+    else console.log([formatResults(results), ...finds].join("\n"));
     return results.every(({ status }) => status === "ok") ? Exit.Done : Exit.Failed;
   },
 );

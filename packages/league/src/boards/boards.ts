@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { limitsOf, type Suite } from "@redoubt/runner";
 import {
   findMetric,
@@ -7,7 +8,7 @@ import {
   seedText,
 } from "@redoubt/sim-core";
 import type { Store, StoredBundle, StoredRun, StoredTrial } from "@redoubt/store";
-import type { RunChoice } from "../runs/choice.ts";
+import { patchOf, type RunChoice } from "../runs/choice.ts";
 import { scoredBy } from "./metrics.ts";
 import { type Contender, rank, type Standing } from "./ranking.ts";
 
@@ -66,7 +67,9 @@ export function storedBoards(store: Store, filter: RunChoice, by?: string): Boar
 
 /** If limits were chosen, only runs under those count in them. */
 export function matchingTrials(store: Store, choice: RunChoice): StoredTrial[] {
-  const { scenario, maxSteps, red, seed, episodes } = choice;
+  const { scenario, red, seed, episodes } = choice;
+  const patch = patchOf(choice);
+  const replaced = Object.entries(readScenario({}, ".", patch).data);
   const limits = choice.limits ? limitsOf(choice.limits) : null;
   const trials = store.trials.list();
   // A name in the store is enough, since the file may be gone. A shipped name or a path means its contents.
@@ -75,16 +78,15 @@ export function matchingTrials(store: Store, choice: RunChoice): StoredTrial[] {
     trials.some(({ suite }) => suite.opponents[0].scenario === scenario) &&
     !isShippedScenario(scenario);
   const hash =
-    scenario === undefined || isStoredName
-      ? undefined
-      : readScenario(scenario, ".", { maxSteps }).hash;
+    scenario === undefined || isStoredName ? undefined : readScenario(scenario, ".", patch).hash;
   const agrees = ({ suite }: StoredTrial) => {
     const [opponent] = suite.opponents;
     return (
       (scenario === undefined ||
         (isStoredName ? opponent.scenario === scenario : opponent.scenarioHash === hash)) &&
-      (maxSteps === undefined ||
-        store.trials.runAgainst(suite, opponent).match.scenario.data.maxSteps === maxSteps) &&
+      replaced.every(([key, value]) =>
+        isDeepStrictEqual(store.trials.runAgainst(suite, opponent).match.scenario.data[key], value),
+      ) &&
       (red === undefined || isSameName(opponent.red, red)) &&
       (seed === undefined || seedText(suite.seed) === seedText(seed)) &&
       (episodes === undefined || suite.episodes === episodes)

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { ARENA_NAMES, findSide, Game, loadArena } from "@redoubt/arenas";
 import {
   type Bundle,
@@ -24,6 +25,8 @@ export interface RunChoice {
   scenario?: ScenarioReference;
   /** In place of the scenario's own. */
   maxSteps?: number;
+  /** A folder of seed inputs, in place of the scenario's own. */
+  corpus?: string;
   red?: string;
   seed?: Seed;
   episodes?: number;
@@ -32,6 +35,12 @@ export interface RunChoice {
 
 export const DEFAULT_EPISODES = 100;
 
+/** The keys of the scenario that the choice replaces. */
+export const patchOf = ({ maxSteps, corpus }: RunChoice) => ({
+  maxSteps,
+  corpus: corpus === undefined ? undefined : { $folder: resolve(corpus) },
+});
+
 /** The scenario that was chosen, or else the bundle's own, or else that of its arena. */
 async function chooseScenario(choice: RunChoice, bundle?: Bundle): Promise<ScenarioDocument> {
   const { scenario, arena = "" } = bundle?.manifest ?? {};
@@ -39,9 +48,8 @@ async function chooseScenario(choice: RunChoice, bundle?: Bundle): Promise<Scena
     choice.scenario ??
     scenario ??
     (await loadArena(ARENA_NAMES.includes(arena) ? arena : undefined)).defaultScenario;
-  const { maxSteps } = choice;
-  const document = readScenario(reference, ".", { maxSteps });
-  if (maxSteps !== undefined && document.arena === DEFAULT_ARENA) {
+  const document = readScenario(reference, ".", patchOf(choice));
+  if (choice.maxSteps !== undefined && document.arena === DEFAULT_ARENA) {
     throw new InputError(
       `a step limit is for attack graphs and coverage; an episode of ${document.name} lasts its "phaseTicks"`,
     );

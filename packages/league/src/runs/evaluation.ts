@@ -25,6 +25,7 @@ import { chooseRun, type RunChoice } from "./choice.ts";
 
 export interface PlayOptions extends Machine {
   progress?: Progress;
+  onGathered?(gathered: object): void;
 }
 
 /** Plays a bundle and stores the run, whole or not at all. What a finished competition stands on is kept. */
@@ -101,6 +102,8 @@ export type Result = {
   seconds?: number;
   log?: string;
   trusted?: true;
+  /** What `--out` wrote of the run's harvest, in its arena's own words. */
+  finds?: object;
 } & (
   | Failure
   | {

@@ -7,7 +7,7 @@ import { scoredPolicy } from "./scored-policy.ts";
 import { type ScoredTeam, TeamFailure } from "./scored-team.ts";
 
 export type RawResult = { log: string } & (
-  | { figures: Float64Array }
+  | { figures: Float64Array; gathered?: object }
   | Pick<TeamFailure, "failure" | "report" | "tick">
 );
 
@@ -37,10 +37,11 @@ export class ChunkPlayer {
     let { team } = this;
     try {
       team ??= this.team = await startTeam(this.batch, this.program, this.limits);
+      const stopGathering = chunk.isGathered ? this.batch.gather?.() : undefined;
       const isInTurn = "playsInTurn" in this.program && this.program.playsInTurn;
       const figures = await (isInTurn ? playInTurn : playChunk)(this.batch, team, chunk);
       if (!team.isReusable) await this.close();
-      return { figures, log: team.takeLog() };
+      return { figures, gathered: stopGathering?.(), log: team.takeLog() };
     } catch (error) {
       await this.close();
       if (!(error instanceof TeamFailure)) throw error;

@@ -9,7 +9,10 @@ import { ChunkPlayer, type RawResult } from "./chunk-player.ts";
 import { type PreparedProgram, type Program, prepareProgram } from "./program.ts";
 import { checkPolicyFits } from "./scored-policy.ts";
 
-export type ChunkResult = { log: string } & ({ figures: Float64Array } | { failure: Failure });
+export type ChunkResult = { log: string } & (
+  | { figures: Float64Array; gathered?: object }
+  | { failure: Failure }
+);
 
 /** A bundle that is ready to play a run's chunks. Disposing of it abandons those under way. */
 export interface Session extends AsyncDisposable {

@@ -16,6 +16,8 @@ export interface JobRequest {
   owner?: string;
   /** Called in order, with a row of figures for each episode of a chunk. */
   onChunk?(chunk: Chunk, figures: Float64Array, names: readonly string[]): void;
+  /** Called in order, with what each chunk gathered for a `Harvest`. */
+  onGathered?(gathered: object): void;
   signal?: AbortSignal;
 }
 
@@ -57,6 +59,7 @@ export class Job {
     private readonly backend: Backend,
   ) {
     this.chunks = chunksOf(request.run, game.arena);
+    if (request.onGathered) for (const chunk of this.chunks) chunk.isGathered = true;
     this.wanted = this.chunks.length;
   }
 
@@ -113,7 +116,7 @@ export class Job {
   }
 
   private count(index: number, result: ChunkResult, { spec, isTrusted }: Session): void {
-    const { run, onChunk } = this.request;
+    const { run, onChunk, onGathered } = this.request;
     this.isTrusted = isTrusted;
     this.early.set(index, result);
     if ("failure" in result) this.wanted = Math.min(this.wanted, index + 1);
@@ -129,6 +132,7 @@ export class Job {
       }
       this.tally.add(chunk, next.figures);
       onChunk?.(chunk, next.figures, spec.figures);
+      if (next.gathered) onGathered?.(next.gathered);
     }
     if (this.counted === this.chunks.length) this.ending.resolve(this.tally.summary());
   }

@@ -67,6 +67,7 @@ const NEEDS = {
       "openssl",
     ].map((name) => [name, () => programPath(name) !== undefined]),
   ),
+  clang: () => works("clang", "--version") && existsSync("/usr/lib/wasm32-wasi"),
   libpng: () => existsSync(installedPath(".native/libpng.wasm")),
   linux: () => process.platform === "linux",
 };

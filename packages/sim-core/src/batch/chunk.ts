@@ -8,6 +8,8 @@ export interface Chunk {
   seed: Seed;
   first: number;
   count: number;
+  /** Whether its result is to hold what the batch gathers. */
+  isGathered?: boolean;
 }
 
 /** Whatever plays all the seats of a batch, in this process or in others. */

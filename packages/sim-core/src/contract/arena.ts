@@ -63,6 +63,25 @@ export interface CompiledScenario<View = unknown, OwnScript extends Script = Scr
   ): Batch;
   /** Starts an episode for a person, if there is one agent to play. */
   playByHand?(scripts: Scripts<OwnScript>, seed: Seed): Playthrough;
+  /** If its episodes find things that a user wants as files. Its batches then have `gather`. */
+  harvest?(): Harvest;
+}
+
+/** Turns what a run's chunks gathered into files. All its paths are within one folder. */
+export interface Harvest {
+  /** Their files are named by their contents, so writing into them again loses nothing. */
+  readonly folders: readonly string[];
+  /** Its other files. */
+  readonly names: readonly string[];
+  /** Called for each chunk, in order. */
+  add(gathered: object): void;
+  finish(): {
+    files: Map<string, string | Uint8Array>;
+    /** Plain JSON. */
+    summary: object;
+    /** Lines for a person. */
+    report(pathOf: (path: string) => string): string[];
+  };
 }
 
 /** One episode, with actions by name. What it cannot understand, it refuses with an `InputError`. */

@@ -133,6 +133,8 @@ export interface Batch<Layout = unknown, Observations extends Values = Values> {
   details?(slot: number): object;
   /** For replays only: follows the slot's next episode. A batch has one recorder at most. */
   record(slot: number): Recorder;
+  /** For a `Harvest`: starts to keep what all slots find. What it returns stops that, and gives plain JSON. */
+  gather?(): () => object;
   /** For snapshots only. It throws an `InputError` if the batch cannot be saved. */
   memory(): Memory;
 }

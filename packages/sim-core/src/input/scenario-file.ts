@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, globSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { installedPath } from "../install-root.ts";
 import { fieldError, InputError, inField, unknownName } from "./errors.ts";
@@ -10,6 +10,7 @@ export const DEFAULT_ARENA = "enterprise";
 
 const MAX_ANCESTORS = 100;
 const MAX_ATTACHMENT_BYTES = 16 * 2 ** 20;
+const MAX_FOLDER_BYTES = 4 * 2 ** 20;
 
 type JsonObject = Record<string, unknown>;
 
@@ -140,6 +141,12 @@ function merge(base: JsonObject, patch: JsonObject, file: ScenarioFile, field: s
         key,
         inField(file.source, field + key, () => attach(value, file.folder)),
       );
+    } else if (isObject(value) && typeof value.$folder === "string") {
+      const path = pathFrom(file.folder, value.$folder);
+      merged.set(
+        key,
+        inField(file.source, field + key, () => attachFolder(path)),
+      );
     } else if (isObject(value)) {
       merged.set(key, merge(isObject(inherited) ? inherited : {}, value, file, `${field}${key}.`));
     } else if (value !== undefined) {
@@ -156,6 +163,25 @@ function attach({ $file, $hint = "correct the path" }: JsonObject, folder: strin
   if (statSync(path).size > MAX_ATTACHMENT_BYTES)
     throw new InputError(`${path} is over the limit of ${MAX_ATTACHMENT_BYTES / 2 ** 20} MB`);
   return { base64: readFileSync(path, "base64") };
+}
+
+/** The distinct contents of its files, at any depth, shortest first. Names are left out, and hidden files. */
+function attachFolder(folder: string): JsonObject {
+  if (!existsSync(folder) || isFile(folder))
+    throw new InputError(`${folder} is not a folder; correct the path`);
+  const contents = new Set<string>();
+  let bytes = 0;
+  for (const name of globSync("**", { cwd: folder })) {
+    const path = join(folder, name);
+    if (!isFile(path)) continue;
+    bytes += statSync(path).size;
+    if (bytes > MAX_FOLDER_BYTES)
+      throw new InputError(
+        `${folder} is over the limit of ${MAX_FOLDER_BYTES / 2 ** 20} MB; leave some files out`,
+      );
+    contents.add(readFileSync(path, "base64"));
+  }
+  return { base64: [...contents].sort().sort((a, b) => a.length - b.length) };
 }
 
 function isObject(value: unknown): value is JsonObject {

@@ -1,16 +1,17 @@
 import { dot } from "@observablehq/plot";
-import { type Recording, showInput } from "@redoubt/arena-coverage";
+import { type Recording, showFault, showInput } from "@redoubt/arena-coverage";
 import { useState } from "preact/hooks";
 import { Chart } from "../../parts/chart.tsx";
 import { Card, Empty, Scroller } from "../../parts/page.tsx";
 import { Moments } from "../moments.tsx";
 import { type ArenaViewerProps, Transport } from "../transport.tsx";
+import { Functions } from "./functions.tsx";
 
 const IDS = { domain: [0, 255], labelArrow: false } as const;
 
 /** Goes from each run that found something to the next. */
 export function CoverageReplay({ recording, heading }: ArenaViewerProps<Recording>) {
-  const { finds, runs, crashes } = recording;
+  const { finds, runs, crashes, functions } = recording;
   const [index, setIndex] = useState(0);
   if (finds.length === 0) {
     return (
@@ -20,7 +21,7 @@ export function CoverageReplay({ recording, heading }: ArenaViewerProps<Recordin
       </>
     );
   }
-  const { run, status, input, cells, transitions } = finds[index];
+  const { run, fault, input, cells, transitions } = finds[index];
   const axes = { x: (cell: number) => cell & 255, y: (cell: number) => cell >> 8 };
   return (
     <>
@@ -28,7 +29,7 @@ export function CoverageReplay({ recording, heading }: ArenaViewerProps<Recordin
       <Transport
         {...{ frames: finds, tick: index, seek: setIndex, unit: "Find" }}
         curve={{
-          label: "Distinct transitions after each find, with a dashed line at the first trap",
+          label: "Distinct transitions after each find, with a dashed line at each distinct crash",
           y: (find) => find.transitions,
           isMarked: (find) => find.status === "trap",
         }}
@@ -55,7 +56,7 @@ export function CoverageReplay({ recording, heading }: ArenaViewerProps<Recordin
             })}
           />
         </Card>
-        <Card title={status === "trap" ? "This input trapped" : "This input"}>
+        <Card title={fault ? `This input crashed: ${showFault(fault)}` : "This input"}>
           <Scroller label="Its bytes">
             <pre>{showInput(input, Infinity)}</pre>
           </Scroller>
@@ -64,6 +65,7 @@ export function CoverageReplay({ recording, heading }: ArenaViewerProps<Recordin
           </p>
         </Card>
       </div>
+      {functions.length > 0 && <Functions functions={functions} />}
       <Moments
         title="Every find"
         of={recording}
@@ -73,7 +75,7 @@ export function CoverageReplay({ recording, heading }: ArenaViewerProps<Recordin
             at,
             name: `Run ${find.run}`,
             text: showInput(find.input),
-            value: find.status === "trap" ? "trap" : `+${find.cells.length}`,
+            value: find.fault ? showFault(find.fault) : `+${find.cells.length}`,
           }))
         }
       />
