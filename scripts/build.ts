@@ -11,8 +11,10 @@ import { hashOfSources, recordBuild, root } from "./freshness.ts";
 const withoutNode: Plugin = {
   name: "without-node",
   setup({ onResolve }) {
-    onResolve({ filter: /^[^./]/ }, ({ path, importer }) =>
-      /packages.(?!web.)[\w-]+.src/.test(importer) && !path.startsWith("@redoubt/")
+    onResolve({ filter: /./ }, ({ path, importer, kind }) =>
+      /packages.(?!web.)[\w-]+.src/.test(importer) &&
+      // To follow a lazy import would keep all that it leads to, used or not.
+      (kind === "dynamic-import" || !(path.startsWith(".") || path.startsWith("@redoubt/")))
         ? { external: true, sideEffects: false }
         : undefined,
     );
