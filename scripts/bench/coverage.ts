@@ -1,4 +1,5 @@
 import { aflRunsPerSecond } from "./afl.ts";
+import { besideLibFuzzer } from "./libfuzzer.ts";
 import type { LibraryCase } from "./library.ts";
 import { type Benchmarks, libraryRun, pythonSteps, timed, whole, withPython } from "./measuring.ts";
 
@@ -29,5 +30,6 @@ export const COVERAGE: Benchmarks = {
     const options = { agent: "mutator", scenario: "FuzzLodePNG-v0", episodes: 8 } as const;
     return `${whole((await libraryRun(options)).steps)} runs/s`;
   },
+  "coverage, cJSON beside libFuzzer": besideLibFuzzer,
   "coverage, evaluate mutator": timed("evaluate mutator"),
 };

@@ -1,15 +1,10 @@
 // Builds the target of FuzzLibPNG-v0 into .native/, from Debian's sources of libpng and zlib.
 // JavaScript, since Node strips no types inside node_modules, where an installed copy runs.
 import { execFileSync } from "node:child_process";
-import {
-  mkdirSync,
-  mkdtempDisposableSync,
-  readdirSync,
-  readFileSync,
-  writeFileSync,
-} from "node:fs";
+import { mkdirSync, mkdtempDisposableSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
+import { fetchSources } from "./debian-sources.js";
 
 const NEEDS = "apt-get install clang lld wasi-libc libclang-rt-dev-wasm32 dpkg-dev";
 const LIBPNG = [
@@ -37,35 +32,8 @@ const folder = scratch.path;
 const run = (program, ...args) =>
   execFileSync(program, args, { cwd: folder, encoding: "utf8", stdio: "pipe" });
 
-/** From the mirrors that this system uses, with lists of our own, so that it needs no root. */
-function fetchSources() {
-  const format = "deb-src $(REPO_URI) $(RELEASE) main";
-  const mirrors = run(
-    "apt-get",
-    "indextargets",
-    "--format",
-    format,
-    "Origin: Debian",
-    "Created-By: Packages",
-  );
-  writeFileSync(join(folder, "sources.list"), [...new Set(mirrors.split("\n"))].join("\n"));
-  mkdirSync(join(folder, "lists/partial"), { recursive: true });
-  const options = Object.entries({
-    "Dir::Etc::SourceList": join(folder, "sources.list"),
-    "Dir::Etc::SourceParts": "-",
-    "Dir::State::Lists": join(folder, "lists"),
-    "Dir::Cache": folder,
-  }).flatMap((option) => ["-o", option.join("=")]);
-  run("apt-get", ...options, "update");
-  run("apt-get", ...options, "source", "libpng1.6", "zlib");
-  const unpacked = readdirSync(folder);
-  return ["libpng1.6-", "zlib-"].map(
-    (prefix) => `${unpacked.find((name) => name.startsWith(prefix))}`,
-  );
-}
-
 try {
-  const [libpng, zlib] = fetchSources();
+  const [libpng, zlib] = fetchSources(folder, "libpng1.6", "zlib");
   const settings = readFileSync(join(folder, libpng, "scripts/pnglibconf.h.prebuilt"), "utf8");
   writeFileSync(join(folder, libpng, "pnglibconf.h"), settings.replace(UNSUPPORTED, ""));
   mkdirSync(pathOf("../../.native"), { recursive: true });
