@@ -1,4 +1,5 @@
 export { enterprise } from "./arena.ts";
+export * from "./mirror/mirror.ts";
 export type { ActionLayout, HostLayout, Layout } from "./observation/layout.ts";
 export {
   type Panel,

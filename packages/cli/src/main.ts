@@ -16,6 +16,7 @@ const COMMANDS: Record<string, () => Promise<{ default: (parser: Argv) => Argv }
   validate: () => import("./commands/validate.ts"),
   pack: () => import("./commands/pack.ts"),
   submit: () => import("./commands/submit.ts"),
+  export: () => import("./commands/export.ts"),
   train: () => import("./commands/train.ts"),
   play: () => import("./commands/play.ts"),
   target: () => import("./commands/target.ts"),
@@ -31,6 +32,7 @@ const COMMANDS: Record<string, () => Promise<{ default: (parser: Argv) => Argv }
   backup: () => import("./commands/backup.ts"),
   worker: () => import("./commands/worker.ts"),
   simulate: () => import("./commands/simulate.ts"),
+  relay: () => import("./commands/relay.ts"),
 };
 
 const args = process.argv.slice(2);

@@ -8,6 +8,8 @@ export * from "./failure.ts";
 export * from "./limits.ts";
 export { checkBuilds, checkMachine } from "./play/program.ts";
 export * from "./play/recorded-episode.ts";
+export { readPolicy } from "./play/scored-policy.ts";
+export { openOnBatch } from "./play/session.ts";
 export { withTeammates } from "./play/teammates.ts";
 export { openStandardChannel } from "./protocol/channel.ts";
 export { Frame, jsonFrame } from "./protocol/frames.ts";

@@ -4,6 +4,7 @@ import {
   type EnvironmentSpec,
   growing,
   InputError,
+  type Legend,
   MASKED,
   type Random,
   type SeatEncoder,
@@ -28,7 +29,33 @@ export function perNodeEncoder({ agents }: EnvironmentSpec): Encoder {
     inputs,
     stateInputs,
     choices,
+    describe: () => legendOf(layout.names),
     forSeat: (_, observation, mask) => new NodeRows(layout, observation, mask),
+  };
+}
+
+function legendOf({ properties, local, remote, ports }: Layout["names"]): Legend {
+  const named = (kind: string, names: readonly string[]) => names.map((name) => `${kind} ${name}`);
+  const [locals, remotes] = [named("local", local), named("remote", remote)];
+  const choices = [...locals, ...remotes, ...named("connect", ports)];
+  return {
+    row: "One owned node: the 8 newest, and up to 8 others in turn",
+    features: [
+      ...named("Its cell of the observation's property", properties),
+      "Whether it is the newest owned node",
+      "Whether a discovered node is not owned",
+      ...locals.map((choice) => `Whether ${choice} was tried on it`),
+      ...remotes.map((choice) => `Whether ${choice} has paid anywhere`),
+      ...named("Whether a node that is not owned has a cached credential for", ports),
+      "The nodes discovered after it, up to 3, divided by 3",
+      "The discovered nodes that are not owned, up to 3, divided by 3",
+      ...choices.flatMap((choice) => [
+        `Whether ${choice} has paid on it`,
+        `2x / (3 + x), where ${choice} has missed x times on it since anything paid`,
+        `The times that ${choice} has paid anywhere, up to 3, divided by 3`,
+      ]),
+    ],
+    choices,
   };
 }
 

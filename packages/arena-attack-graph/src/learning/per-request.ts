@@ -3,6 +3,7 @@ import {
   type DecisionRows,
   type EnvironmentSpec,
   InputError,
+  type Legend,
   MASKED,
   type Values,
 } from "@redoubt/sim-core";
@@ -24,7 +25,28 @@ export function perRequestEncoder({ agents }: EnvironmentSpec): Encoder {
     inputs,
     stateInputs: inputs,
     choices,
+    describe: () => legendOf(layout.names, slots),
     forSeat: (_, observation, mask) => new Requests(layout, observation, mask, inputs, choices),
+  };
+}
+
+function legendOf({ nodes, local, users }: Layout["names"], slots: number): Legend {
+  const locals = local.map((name) => `local ${name}`);
+  const remotes = Array.from({ length: slots }, (_, slot) => `remote slot ${slot}`);
+  const profiles = [...users, ...users.map((user) => `${user} from the local network`)];
+  const requests = remotes.flatMap((remote) => profiles.map((user) => `${remote} as ${user}`));
+  return {
+    row: "All that the attacker has found",
+    features: [
+      ...nodes.flatMap((node) => [
+        `Whether ${node} is discovered`,
+        `The properties that ${node} is known to have`,
+        ...[...locals, ...remotes].map((option) => `The times that ${option} has paid on ${node}`),
+      ]),
+      ...users.map((user) => `The observation's profileFields for ${user}`),
+      "Whether requests can come from the local network",
+    ],
+    choices: nodes.flatMap((node) => [...locals, ...requests].map((each) => `${each} on ${node}`)),
   };
 }
 

@@ -65,6 +65,11 @@ export function perHostEncoder({ agents, maxSteps }: EnvironmentSpec): Encoder {
   return {
     inputs: INPUTS,
     choices: CHOICES,
+    describe: () => ({
+      row: "One of the defender's hosts that is present. Fading by h is h / (h + x), and growing by h is x / (h + x)",
+      features: Object.entries(HOST_FEATURES).map(([name, meaning]) => `${name}: ${meaning}`),
+      choices: ["Analyse", "Remove", "Restore", "DeployDecoy", "Sleep"],
+    }),
     forSeat: ({ layout }, observation, mask) =>
       new HostRows(layout as Layout, observation, mask, maxSteps),
   };

@@ -10,8 +10,8 @@ import { routeBetween } from "./route.ts";
 
 const BLOCKED_PORT = 8800;
 const EPHEMERAL_PORTS = { min: 49_152, max: 59_999 };
-const PASSWORDS_TRIED = 10;
-const FILES = [
+export const PASSWORDS_TRIED = 10;
+export const FILES = [
   [Signal.UserFile, "cmd.sh"],
   [Signal.RootFile, "escalate.sh"],
 ] as const;

@@ -10,7 +10,7 @@ import type { HostEvent, Report } from "./report.ts";
 import { describeTruth } from "./truth.ts";
 
 /** By `Outcome`. */
-const OUTCOMES = ["inProgress", "succeeded", "failed"] as const;
+export const OUTCOMES = ["inProgress", "succeeded", "failed"] as const;
 
 /** Writes a new report for each defender after each reset and tick, so an agent may keep them. */
 export function createReporter(engine: Engine, views: readonly View[], incidents: Incident[]) {

@@ -40,10 +40,12 @@ const works = (program, ...args) => spawnSync(program, args).status === 0;
 export const programPath = (name) => [`/usr/sbin/${name}`, `/usr/bin/${name}`].find(existsSync);
 
 export const PYTHON = process.env.REDOUBT_TEST_PYTHON ?? "python3";
+export const ONNX_PYTHON = process.env.REDOUBT_TEST_ONNX_PYTHON ?? PYTHON;
 export const CHROMIUM = process.env.REDOUBT_TEST_CHROMIUM ?? "/usr/bin/chromium";
 const NEEDS = {
   bubblewrap: () => works("bwrap", "--unshare-all", "--ro-bind", "/", "/", "true"),
   python: () => works(PYTHON, "-c", "import numpy, gymnasium"),
+  onnxruntime: () => works(ONNX_PYTHON, "-c", "import onnx, onnxruntime"),
   "native backend": () =>
     works(
       process.execPath,

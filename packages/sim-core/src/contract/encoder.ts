@@ -30,6 +30,17 @@ export interface Encoder {
   readonly choices: number;
   /** Called once for each agent in each episode, with only its own arrays, which change in place. */
   forSeat(agent: AgentSpec, observation: Values, mask: Uint8Array): SeatEncoder;
+  /** For whoever runs the model elsewhere. */
+  describe?(): Legend;
+}
+
+/** What a model's rows, inputs and choices stand for, in words. */
+export interface Legend {
+  row: string;
+  features: string[];
+  choices: string[];
+  /** If given, a feature is what its words say times its scale. */
+  scales?: Float32Array;
 }
 
 export interface SeatEncoder {

@@ -1,8 +1,8 @@
 import { lengthOf } from "../batch/buffers.ts";
 import { InputError } from "../input/errors.ts";
-import type { ArraySpec, EnvironmentSpec } from "./batch.ts";
+import type { AgentSpec, ArraySpec, EnvironmentSpec } from "./batch.ts";
 import { MASKED } from "./decision-rows.ts";
-import type { Encoder, Encoding } from "./encoder.ts";
+import type { Encoder, Encoding, Legend } from "./encoder.ts";
 
 /** Every side has it, whether or not its arena says so. */
 export const flatEncoding: Encoding = { name: "flat", createEncoder: flatEncoder };
@@ -28,6 +28,8 @@ function flatEncoder({ agents }: EnvironmentSpec): Encoder {
   return {
     inputs,
     choices,
+    // The last of the challenge's defenders is the one that has no padding.
+    describe: () => legendOf(agents[agents.length - 1]),
     forSeat(agent, observation, mask) {
       const scales = scalesOf.get(agent) as Float32Array;
       return {
@@ -43,6 +45,18 @@ function flatEncoder({ agents }: EnvironmentSpec): Encoder {
         },
       };
     },
+  };
+}
+
+function legendOf({ name, observation, action }: AgentSpec): Legend {
+  const features = Object.entries(observation.fields).flatMap(([field, { length }]) =>
+    Array.from({ length }, (_, cell) => `${field}[${cell}]`),
+  );
+  return {
+    row: `One agent's whole observation. The names are those in the layout of ${name}`,
+    features,
+    choices: action.labels,
+    scales: scalesFor(observation),
   };
 }
 
