@@ -18,7 +18,7 @@ export const attackGraph: Arena<unknown, Defender> = {
       name: "attacker",
       metrics: [
         { figure: "score", title: "Score", better: "higher" },
-        { figure: "stepsToGoal", title: "Steps to goal", better: "lower" },
+        { figure: "stepsToGoal", title: "Steps to goal", better: "lower", reachedIf: "won" },
       ],
       encodings: attackerEncodings,
       starter: {
@@ -32,6 +32,7 @@ export const attackGraph: Arena<unknown, Defender> = {
   ],
   defaultScenario: "chain-10",
   narrate: (recording, agent) => narrate(recording as Recording, agent === undefined),
+  lastTickOf: (recording) => (recording as Recording).frames.length - 1,
   compile(document) {
     const { scenario, network, warnings } = loadScenario(document);
     return {

@@ -28,6 +28,7 @@ export const coverage: Arena<View> = {
   defaultScenario: "FuzzSimpleBits-v0",
   wrappers: coverageWrappers,
   chunkEpisodes: 25,
+  lastTickOf: (recording) => (recording as Recording).runs,
   narrate: (recording) => narrate(recording as Recording),
   async compile(document) {
     const { maxSteps, warnings, openHarness } = await loadScenario(document);

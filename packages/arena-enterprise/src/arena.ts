@@ -30,6 +30,7 @@ export const enterprise: Arena<View, RedStrategy | BatchedStrategy> = {
   ],
   defaultScenario: "cage4",
   titleOf: zoneTitle,
+  lastTickOf: (recording) => (recording as Recording).frames.length - 1,
   narrate: (recording, agent) => narrate(recording as Recording, agent),
   compile(document) {
     const rules = new Rules(checkScenario(document));

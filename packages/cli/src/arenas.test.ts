@@ -31,6 +31,28 @@ test("attackers rank by reward and by steps to the goal, which disagree", async 
   );
 });
 
+test("no command claims more than its episodes show", async () => {
+  const { json, redoubt } = workspace();
+  const printed = async (line) => (await redoubt(line)).stdout;
+  const pair = "credential-lookup random-attacker";
+  expect(await printed(`evaluate ${pair} --episodes 1 --max-steps 100`)).toMatch(
+    /random-attacker +[\d.]+ +unknown +never reached/,
+  );
+  expect(await printed(`compare ${pair}`)).toMatch(
+    /cannot be told apart.*\nFrom 1 episode there is no interval/,
+  );
+  expect(await json(`compare ${pair} --by stepsToGoal`)).toMatchObject({
+    better: null,
+    b: { mean: 100, reached: { stepsToGoal: 0 } },
+  });
+  expect(await printed("leaderboard --by stepsToGoal")).toMatch(
+    /≈1 +random-attacker .* never reached +unknown/,
+  );
+  const [header, , last] = (await printed("leaderboard --format csv")).split("\n");
+  expect(header).toMatch(/,by,score,stepsToGoal,stepsToGoal_reached$/);
+  expect(last).toMatch(/,ok,([\d.]+),0,,,false,,score,\1,100,0$/);
+});
+
 test("the shipped deep Q wins the web game, and owns a chain that it never saw in the fewest steps", async () => {
   const { json } = workspace();
   const [web] = (await json("evaluate deep-q-web --episodes 5")).results;
@@ -125,7 +147,10 @@ test("the honeytoken report covers each combination, the same on any number of w
   const { folder, json, redoubt } = workspace();
   const line = "honeytokens --honeytokens HT4,HT1 --attackers 2 --episodes 500";
   const report = await json(`${line} --workers 1`);
-  expect(await json(line)).toEqual(report);
+  expect(await json(line.replace("--honeytokens HT4,HT1", "--scenario web+HT4+HT1"))).toEqual(
+    report,
+  );
+  expect(report).toMatchObject({ scenario: "web", defender: "none", episodes: 500 });
   const [none, ht1, ht4, both] = report.combinations;
   expect(report.combinations.map(({ honeytokens }) => honeytokens.join())).toEqual([
     "",

@@ -48,7 +48,7 @@ test("init, validate, pack and submit", async () => {
     { bundle: packed.bundle, status: "missing" },
     { status: "missing" },
   ]);
-  expect((await redoubt("compare mine sleep --episodes 3")).stdout).toMatch(/mine is better/);
+  expect((await redoubt("compare mine sleep --episodes 6")).stdout).toMatch(/mine is better/);
   expect((await redoubt("init mine --force")).status).toBe(0);
   expect(readFileSync(agent, "utf8")).not.toContain("wrong");
 });

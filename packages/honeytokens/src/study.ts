@@ -31,6 +31,7 @@ export interface StudyRequest {
 }
 
 export interface HoneytokenReport extends Omit<StudyRequest, "honeytokens" | "workers"> {
+  defender: string;
   /** How many each trained attacker then plays. */
   trainedEpisodes: number;
   combinations: CombinationReport[];
@@ -51,9 +52,13 @@ export async function studyHoneytokens(
 
   const document = readScenario(scenario, ".", { switches: chosen });
   const whole = await Game.open(document, { opponent: defender });
-  const { name, source, data } = document;
+  const { source, data } = document;
   const declared = (data.honeytokens ?? {}) as Record<string, { detectionPoints?: string[] }>;
-  const names = chosen?.toSorted() ?? Object.keys(declared);
+  // `web+HT1` is `web` with `--honeytokens HT1`, as it is for every other command.
+  const parts = document.name.split("+");
+  const named = parts.slice(1).filter((part) => Object.hasOwn(declared, part));
+  const name = parts.filter((part, index) => index === 0 || !named.includes(part)).join("+");
+  const names = chosen?.toSorted() ?? (named.length > 0 ? named : Object.keys(declared));
   if (names.length === 0) throw new InputError(`${source}: has no "honeytokens" to compare`);
   if (names.length > MAX_HONEYTOKENS)
     throw new InputError(
@@ -65,6 +70,8 @@ export async function studyHoneytokens(
 
   const red = [opponentOf(whole.match)];
   const { recipe } = await makePlan(undefined, { algorithm, scenario: [scenario], red });
+  // An update that ran over would teach an attacker more episodes than the report says.
+  while (episodes % recipe.episodesPerUpdate !== 0) recipe.episodesPerUpdate--;
   using bar = progress?.("attackers in training", combinations.length * attackers * episodes);
   const { Piscina } = await import("piscina");
   const pool = new Piscina<AttackerTask, Observed>({
@@ -88,5 +95,5 @@ export async function studyHoneytokens(
   }
 
   const reports = await Promise.all(combinations.map(study));
-  return { ...request, scenario: name, trainedEpisodes, combinations: reports };
+  return { ...request, scenario: name, defender: red[0], trainedEpisodes, combinations: reports };
 }

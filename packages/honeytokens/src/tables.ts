@@ -1,5 +1,6 @@
 // The report as tables, for the terminal and the page alike. Browsers load this file too.
 
+import { counted, NO_OPPONENT } from "@redoubt/sim-core";
 import type { HoneytokenReport } from "./study.ts";
 import type { CombinationReport, Detection } from "./summary.ts";
 
@@ -22,7 +23,9 @@ export const CHART_TITLE =
 
 export function describeStudy(report: HoneytokenReport): string {
   const { scenario, algorithm, attackers, episodes, trainedEpisodes, exploration, seed } = report;
-  return `${scenario}, seed ${seed}. For each combination, ${attackers} new ${algorithm} attackers learn for ${episodes} episodes, and then play ${trainedEpisodes} with ${percent(exploration)} of their steps at random.`;
+  const defence =
+    report.defender === NO_OPPONENT ? "with no defender" : `against ${report.defender}`;
+  return `${scenario} ${defence}, seed ${seed}. Each combination meets ${counted(attackers, `new ${algorithm} attacker`)}. Each of those learns for ${counted(episodes, "episode")}, and then plays ${trainedEpisodes} more with ${percent(exploration)} of its steps at random.`;
 }
 
 const DETECTION_HEADER = ["Fires in", "First step", "Before flag", "Cost"];

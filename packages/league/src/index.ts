@@ -1,5 +1,6 @@
 export * from "./boards/boards.ts";
 export * from "./boards/comparison.ts";
+export * from "./boards/formats.ts";
 export * from "./boards/ranking.ts";
 export * from "./boards/report.ts";
 export * from "./boards/wording.ts";
@@ -27,3 +28,4 @@ export * from "./runs/script.ts";
 export * from "./runs/shared-suite.ts";
 export * from "./runs/simulation.ts";
 export * from "./runs/validation.ts";
+export * from "./tables.ts";

@@ -3,6 +3,12 @@ import { Random, streamWords } from "@redoubt/sim-core";
 /** Stored runs hold their resampled means, so changing this or the draws below needs a migration. */
 export const RESAMPLES = 1000;
 
+/**
+ * Of two equal bundles, one wins all of five episodes more often than one time in twenty. So fewer
+ * than six tell nothing apart, whatever the bootstrap makes of them.
+ */
+export const hasInterval = (episodes: number) => episodes >= 6;
+
 export type Interval = [low: number, high: number];
 
 export function meanOf(values: ArrayLike<number>): number {

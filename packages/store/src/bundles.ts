@@ -51,6 +51,17 @@ export class Bundles {
       .map((row) => ({ ...row, wrappers: JSON.parse(row.wrappers) }));
   }
 
+  /** When each was first uploaded, entered or played. */
+  dates(): Map<string, string> {
+    const select = this.db.prepare<[], [string, string]>(
+      `SELECT bundle, min(time) FROM (
+         SELECT hash AS bundle, submitted_at AS time FROM bundles UNION ALL SELECT bundle, uploaded_at FROM uploads
+         UNION ALL SELECT bundle, entered_at FROM entries UNION ALL SELECT bundle, finished_at FROM runs)
+       WHERE time IS NOT NULL GROUP BY bundle`,
+    );
+    return new Map(select.raw().all());
+  }
+
   has(hash: string): boolean {
     return this.db.prepare("SELECT 1 FROM bundles WHERE hash = ?").get(hash) !== undefined;
   }

@@ -246,6 +246,15 @@ export const MIGRATIONS: readonly string[] = [
     )
     .join("\n")}
 
+  UPDATE trials SET metrics = json_set(metrics, '$[1].reachedIf', 'won') WHERE metrics ->> '$[1].figure' = 'stepsToGoal';
+
+  ALTER TABLE trainings ADD COLUMN arena TEXT NOT NULL DEFAULT 'enterprise';
+  ALTER TABLE trainings ADD COLUMN side TEXT NOT NULL DEFAULT 'blue';
+  UPDATE trainings SET arena = 'attack-graph', side = 'attacker' WHERE recipe ->> 'network' NOT IN ('flat', 'per-host');
+  -- The process that trains it, which tells a run that was killed from one that is slow.
+  ALTER TABLE trainings ADD COLUMN host TEXT;
+  ALTER TABLE trainings ADD COLUMN pid INTEGER;
+
   -- For the operator only: why a service that was up had no owner.
   ALTER TABLE live_results ADD COLUMN note TEXT;
 

@@ -1,3 +1,4 @@
+import { hostname } from "node:os";
 import type { Database } from "better-sqlite3";
 
 export type TrainingStatus = "running" | "done" | "interrupted" | "diverged" | "failed";
@@ -5,12 +6,15 @@ export type TrainingStatus = "running" | "done" | "interrupted" | "diverged" | "
 export interface Training {
   id: string;
   name: string;
+  arena: string;
+  side: string;
   backend: string;
   recipe: object;
 }
 
 export interface StoredTraining extends Training {
-  status: TrainingStatus;
+  /** A run that was killed could not say so: it is "killed" if its process is known to be gone. */
+  status: TrainingStatus | "killed";
   startedAt: string;
   updatedAt: string;
   updates: number;
@@ -18,19 +22,34 @@ export interface StoredTraining extends Training {
 
 export type MetricRow = { update: number } & Partial<Record<string, number>>;
 
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as { code?: string }).code === "EPERM";
+  }
+}
+
 /** Training runs, and a row of metrics for each of their updates. */
 export class Trainings {
   constructor(private readonly db: Database) {}
 
   /** Starts a run, or resumes one from that update and forgets any later ones. */
-  open({ id, name, backend, recipe }: Training, updates: number) {
+  open(training: Training, updates: number) {
     const { db } = this;
+    const { id, recipe } = training;
     const now = () => new Date().toISOString();
     db.transaction(() => {
       db.prepare(
-        `INSERT INTO trainings VALUES (:id, :name, :backend, :recipe, 'running', :now, :now)
-         ON CONFLICT DO UPDATE SET name = :name, backend = :backend, recipe = :recipe, status = 'running', updated_at = :now`,
-      ).run({ id, name, backend, recipe: JSON.stringify(recipe), now: now() });
+        `INSERT INTO trainings VALUES (:id, :name, :backend, :recipe, 'running', :now, :now, :arena, :side, :host, :pid)
+         ON CONFLICT DO UPDATE SET name = :name, backend = :backend, recipe = :recipe, status = 'running', updated_at = :now, host = :host, pid = :pid`,
+      ).run({
+        ...training,
+        recipe: JSON.stringify(recipe),
+        now: now(),
+        host: hostname(),
+        pid: process.pid,
+      });
       db.prepare("DELETE FROM training_metrics WHERE training = ? AND number > ?").run(id, updates);
     }).immediate();
 
@@ -45,16 +64,31 @@ export class Trainings {
     };
   }
 
+  /** The ids of the runs whose process has gone without a word. */
+  killed(): string[] {
+    return this.db
+      .prepare<[string], { id: string; pid: number }>(
+        "SELECT id, pid FROM trainings WHERE status = 'running' AND host = ?",
+      )
+      .all(hostname())
+      .flatMap(({ id, pid }) => (isAlive(pid) ? [] : id));
+  }
+
   /** Newest first. */
   list(): StoredTraining[] {
+    const killed = this.killed();
     return this.db
       .prepare<[], Omit<StoredTraining, "recipe"> & { recipe: string }>(
-        `SELECT id, name, backend, recipe, status, started_at AS startedAt, updated_at AS updatedAt,
+        `SELECT id, name, arena, side, backend, recipe, status, started_at AS startedAt, updated_at AS updatedAt,
                 coalesce((SELECT max(number) FROM training_metrics WHERE training = id), 0) AS updates
          FROM trainings ORDER BY rowid DESC`,
       )
       .all()
-      .map((row) => ({ ...row, recipe: JSON.parse(row.recipe) }));
+      .map((row) => ({
+        ...row,
+        recipe: JSON.parse(row.recipe),
+        status: killed.includes(row.id) ? "killed" : row.status,
+      }));
   }
 
   /** In order, and thinned evenly to about `most`. Evaluations and the last row are always among them. */

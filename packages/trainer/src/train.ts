@@ -52,7 +52,7 @@ export async function train(
   folder.save(start, side);
   const { name } = folder.bundleOf(plan, side, start.learner.policy).manifest;
   const log = store.trainings.open(
-    { id, name, backend, recipe: plan.recipe },
+    { id, name, arena: games[0].arena.name, side: side.name, backend, recipe: plan.recipe },
     start.learner.updates,
   );
   let outcome: TrainingStatus = "failed";

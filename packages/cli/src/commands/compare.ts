@@ -6,6 +6,7 @@ import {
   findSharedSuite,
   playMissing,
 } from "@redoubt/league";
+import { findMetric } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
 import { command, STORED_BUNDLE } from "../command.ts";
 import { storedCompetition } from "../competition.ts";
@@ -34,6 +35,7 @@ export default command(
           ...text("Compare over a competition's opponents"),
           conflicts: Object.keys(runOptions()),
         },
+        by: text("Another of the arena's metrics to compare by"),
         ...runOptions(DEFAULT_COMPARISON_EPISODES),
         ...playOptions,
         ...db,
@@ -50,11 +52,12 @@ export default command(
       flags.competition === undefined
         ? await findSharedSuite(known, pair, choice, DEFAULT_COMPARISON_EPISODES)
         : competitionSuite(known, await storedCompetition(known, flags.competition), pair, choice);
+    findMetric(shared.suite.metrics, flags.by);
     using writable = shared.runs.length === 0 ? undefined : new Store(flags.db);
     const store = writable ?? known;
     await playMissing(store, pair, shared, options);
     const names = pair.map(({ manifest, hash }) => ({ submission: manifest.name, bundle: hash }));
-    const comparison = await compare(store, names, shared.suite);
+    const comparison = await compare(store, names, shared.suite, flags.by);
     printResult(flags, comparison, formatComparison(comparison));
   },
 );

@@ -27,7 +27,7 @@ export default command(
     using store = new Store(flags.db, "read");
     const stored = await storedCompetition(store, flags.competition);
     const chosen = flags.json ? "json" : (flags.format ?? (out === undefined ? "table" : "csv"));
-    const results = formatTeamResults(stored.id, teamResults(store, stored), chosen);
+    const results = formatTeamResults(stored, teamResults(store, stored), chosen);
     if (out !== undefined) writeNew(new Map([[out, `${results}\n`]]), flags.force);
     console.log(out === undefined || flags.json ? results : `Wrote ${printable(out)}`);
   },

@@ -1,9 +1,8 @@
-import { issueToken, issueTokens, readRoster, revokeTokens } from "@redoubt/league";
+import { csvOf, issueToken, issueTokens, readRoster, revokeTokens } from "@redoubt/league";
 import { counted, InputError, printable } from "@redoubt/sim-core";
 import { Store, type StoredTeam } from "@redoubt/store";
 import { command } from "../command.ts";
 import { db, json, text } from "../options.ts";
-import { csvOf } from "../print/formats.ts";
 import { notify, printResult, terminalTable } from "../print/text.ts";
 
 function formatTeams(teams: readonly StoredTeam[]): string {

@@ -18,7 +18,10 @@ const AUTUMN = {
 describe.each(["0.1.0", "0.2.0"])(
   "a database of %s, with spring closed and autumn open,",
   (version) => {
-    const before = JSON.parse(unpacked(`${version}.boards.json`));
+    const before = JSON.parse(unpacked(`${version}.boards.json`), (key, value) =>
+      // Those releases told entries apart on 3 or 4 episodes.
+      key === "tiedWith" ? 1 : value,
+    );
     const open = () =>
       contest(
         {},

@@ -1,6 +1,6 @@
+import { csvOf, type Format, markdownOf } from "@redoubt/league";
 import type { Reports } from "@redoubt/live-scorer";
 import type { LiveGame } from "@redoubt/store";
-import { csvOf, type Format, markdownOf } from "./formats.ts";
 import { jsonOf, terminalTable } from "./text.ts";
 
 interface GameTable {

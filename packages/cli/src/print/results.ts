@@ -1,17 +1,22 @@
 import {
   type Comparison,
   describeSuite,
+  episodesCaveat,
   interval,
   matchTitle,
+  meanText,
   meanTitle,
   partName,
   points,
   type Result,
   signedPoints,
 } from "@redoubt/league";
-import { counted, printable } from "@redoubt/sim-core";
+import { counted, findMetric, type Metric, printable } from "@redoubt/sim-core";
 import chalk from "chalk";
 import { terminalTable } from "./text.ts";
+
+const reachedIn = (figures: Record<string, number>, { reachedIf }: Metric) =>
+  reachedIf ? figures[reachedIf] : 1;
 
 /** Scores side by side, then where the points went, then the failures. */
 export function formatResults(results: readonly Result[]): string {
@@ -23,7 +28,12 @@ export function formatResults(results: readonly Result[]): string {
       .filter((_, index) => titles[index] === title)
       .filter((result) => result.status === "ok");
     if (scored.length === 0) return [];
-    const [metric, ...others] = scored[0].metrics;
+    const [
+      {
+        episodes,
+        metrics: [metric, ...others],
+      },
+    ] = scored;
     const summary = terminalTable({
       header: [
         "Submission",
@@ -37,10 +47,10 @@ export function formatResults(results: readonly Result[]): string {
       align: `lrrrr${"r".repeat(others.length)}l`,
       rows: scored.map(({ submission, mean, stdev, ci95, figures, seconds = 0, trusted }) => [
         submission,
-        points(mean),
-        points(stdev),
-        interval(ci95),
-        ...others.map(({ figure }) => points(figures[figure])),
+        meanText(mean, reachedIn(figures, metric)),
+        episodes > 1 ? points(stdev) : "",
+        interval(ci95, episodes),
+        ...others.map((other) => meanText(figures[other.figure], reachedIn(figures, other))),
         seconds.toFixed(2),
         trusted ? "unconfined" : "",
       ]),
@@ -74,7 +84,8 @@ export function formatFailure(
 }
 
 export function formatComparison(comparison: Comparison): string {
-  const { a, b, difference, ci95, better, breakdowns } = comparison;
+  const { a, b, difference, ci95, better, breakdowns, episodes, metrics, by } = comparison;
+  const caveat = episodesCaveat(episodes);
   const verdict =
     better === null
       ? "They cannot be told apart"
@@ -90,7 +101,12 @@ export function formatComparison(comparison: Comparison): string {
     header: ["", "", a.submission, b.submission, "Difference"],
     align: "llrrr",
     rows: [
-      row("mean", "", a.mean, b.mean),
+      [
+        meanTitle(findMetric(metrics, by), "mean"),
+        "",
+        ...[a, b].map(({ mean, reached }) => meanText(mean, reached?.[by])),
+        signedPoints(difference),
+      ],
       ...Object.entries(breakdowns).flatMap(([split, parts]) =>
         parts.map((part, index) =>
           row(index === 0 ? split : "", partName(part.figure), part.a, part.b),
@@ -100,7 +116,7 @@ export function formatComparison(comparison: Comparison): string {
   });
   return [
     chalk.bold(printable(describeSuite(comparison))),
-    `${verdict}: the paired difference is ${signedPoints(difference)} (95% interval ${interval(ci95)}).\n`,
+    `${verdict}: the paired difference is ${signedPoints(difference)} (95% interval ${interval(ci95, episodes)}).${caveat ? `\n${caveat}` : ""}\n`,
     table,
   ].join("\n");
 }

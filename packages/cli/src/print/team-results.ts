@@ -1,5 +1,14 @@
-import { points, type Standing, shortHash, type TeamResult } from "@redoubt/league";
-import { csvOf, type Format, markdownOf } from "./formats.ts";
+import {
+  csvOf,
+  type Format,
+  markdownOf,
+  points,
+  type Standing,
+  shortHash,
+  type TeamResult,
+} from "@redoubt/league";
+import { hasInterval } from "@redoubt/runner";
+import type { Competition } from "@redoubt/store";
 import { jsonOf, terminalTable } from "./text.ts";
 
 const STAGES = ["final", "practice"] as const;
@@ -12,12 +21,18 @@ const CSV_COLUMNS = [
   ...STAGES.flatMap((stage) => PARTS.map((part) => `${stage}_${part}`)),
 ];
 
-function recordOf(result: TeamResult): object {
+function recordOf(result: TeamResult, episodes: number): object {
   const cells = STAGES.flatMap((stage) => {
     const standing = result[stage];
     const values =
       standing?.status === "ok"
-        ? [standing.status, standing.rank, standing.tiedWith, standing.mean, ...standing.ci95]
+        ? [
+            standing.status,
+            standing.rank,
+            standing.tiedWith,
+            standing.mean,
+            ...(hasInterval(episodes) ? standing.ci95 : []),
+          ]
         : [result.entries === 0 ? "absent" : standing?.status];
     return values.map((value, index) => [`${stage}_${PARTS[index]}`, value]);
   });
@@ -30,12 +45,16 @@ const cellsOf = (standing: Standing | null) =>
     : ["-", standing?.status ?? ""];
 
 export function formatTeamResults(
-  competition: string,
+  { id: competition, suite }: Competition,
   teams: TeamResult[],
   format: Format,
 ): string {
   if (format === "json") return jsonOf({ competition, teams });
-  if (format === "csv") return csvOf(teams.map(recordOf), CSV_COLUMNS);
+  if (format === "csv")
+    return csvOf(
+      teams.map((team) => recordOf(team, suite.episodes)),
+      CSV_COLUMNS,
+    );
   return (format === "table" ? terminalTable : markdownOf)({
     header: ["Team", "Entries", "Submission", "Bundle", "Final", "Mean", "Practice", "Mean"],
     align: "lrllrrrr",

@@ -1,14 +1,7 @@
-import { logLines } from "@redoubt/league";
+import { logLines, type Table } from "@redoubt/league";
 import { printable } from "@redoubt/sim-core";
 import chalk from "chalk";
 import stringWidth from "string-width";
-
-export interface Table {
-  header: string[];
-  /** For each column, `l` or `r`. */
-  align: string;
-  rows: string[][];
-}
 
 export function terminalTable({ header, align, rows }: Table): string {
   const lines = [header, ...rows].map((row) => row.map(printable));

@@ -7,10 +7,11 @@ import {
   readScenario,
   seedText,
 } from "@redoubt/sim-core";
-import type { Store, StoredBundle, StoredRun, StoredTrial } from "@redoubt/store";
+import type { Store, StoredBundle, StoredTrial } from "@redoubt/store";
 import { patchOf, type RunChoice } from "../runs/choice.ts";
 import { scoredBy } from "./metrics.ts";
 import { type Contender, rank, type Standing } from "./ranking.ts";
+import { metricsOf } from "./wording.ts";
 
 export interface Board extends Suite {
   /** The figure of the metric that this ranking is by. */
@@ -26,21 +27,20 @@ export function boardOf(
 ): Board {
   const { metrics, opponents } = suite;
   const metric = findMetric(metrics, by);
-  const rescored = (run?: StoredRun) =>
-    run && metric !== metrics[0] ? scoredBy(store, run, metric) : run;
   const contenders = store.snapshot(() => {
     const statuses = store.runs.statusesOf(suite);
     const read = store.runs.reader();
     return (entrants ?? playersOf(store, statuses[0])).map((entrant) => ({
       ...entrant,
-      runs: statuses.map((byBundle) => rescored(read(byBundle.get(entrant.bundle.hash)))),
+      runs: statuses.map((byBundle) =>
+        scoredBy(store, suite, metric, read(byBundle.get(entrant.bundle.hash))),
+      ),
     }));
   });
   const entries = rank(
     contenders,
     opponents.map(({ weight }) => weight),
-    metric.better,
-    metrics.flatMap(({ figure }) => (figure === metric.figure ? [] : figure)),
+    { ...suite, metrics: metricsOf({ metrics, by: metric.figure }) },
   );
   return { ...suite, by: metric.figure, entries };
 }

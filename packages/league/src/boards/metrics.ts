@@ -1,16 +1,31 @@
-import { resampleMeans, stdevOf } from "@redoubt/runner";
+import { resampleMeans, type Suite, stdevOf } from "@redoubt/runner";
 import type { Metric } from "@redoubt/sim-core";
-import type { Store, StoredRun } from "@redoubt/store";
+import type { Store, StoredRun, StoredScore } from "@redoubt/store";
 
-/** The run as if it had been scored by another of its figures. */
-export function scoredBy(store: Store, run: StoredRun, { figure }: Metric): StoredRun {
-  if (run.status !== "ok") return run;
-  const values = Float64Array.from(
-    store.runs.columnOf(run.id, Object.keys(run.figures).indexOf(figure)),
-  );
+/** Every episode's value of one of the suite's metrics, in order. */
+export function valuesOf(
+  store: Store,
+  { metrics }: Suite,
+  { figure }: Metric,
+  run: StoredRun & StoredScore,
+): number[] {
+  return figure === metrics[0].figure
+    ? store.runs.scoresOf(run.id)
+    : store.runs.columnOf(run.id, Object.keys(run.figures).indexOf(figure));
+}
+
+/** The run as if it had been scored by that metric. */
+export function scoredBy(
+  store: Store,
+  suite: Suite,
+  metric: Metric,
+  run: StoredRun | undefined,
+): StoredRun | undefined {
+  if (run?.status !== "ok" || metric.figure === suite.metrics[0].figure) return run;
+  const values = Float64Array.from(valuesOf(store, suite, metric, run));
   return {
     ...run,
-    mean: run.figures[figure],
+    mean: run.figures[metric.figure],
     stdev: stdevOf(values),
     resampledMeans: resampleMeans(values),
   };

@@ -1,11 +1,14 @@
 import {
   canTellApart,
   type FailureStatus,
+  hasInterval,
   type Interval,
   intervalOf,
   isChallenge,
   RESAMPLES,
+  type Suite,
 } from "@redoubt/runner";
+import type { Metric } from "@redoubt/sim-core";
 import type { StoredBundle, StoredRun, StoredScore } from "@redoubt/store";
 
 interface Identity {
@@ -32,6 +35,8 @@ export interface Ranked extends Identity {
   means: number[];
   /** Its mean by each of the other metrics. */
   others: Record<string, number>;
+  /** For each metric that is a time to some event, the share of episodes in which it came. */
+  reached?: Record<string, number>;
 }
 
 export interface Unranked extends Identity {
@@ -76,13 +81,23 @@ export function isScored(run: StoredRun | undefined): run is StoredRun & StoredS
   return run?.status === "ok";
 }
 
-/** Best first, and after them the bundles with a failed or missing run. Equal means share a rank. */
+export function reachedShares(
+  metrics: readonly Metric[],
+  meanOf: (figure: string) => number,
+): Pick<Ranked, "reached"> {
+  const shares = metrics.flatMap(({ figure, reachedIf }) =>
+    reachedIf ? [[figure, meanOf(reachedIf)]] : [],
+  );
+  return shares.length > 0 ? { reached: Object.fromEntries(shares) } : {};
+}
+
+/** By the first metric: the best first, last the bundles with a failed or missing run. Equal means share a rank. */
 export function rank(
   contenders: readonly Contender[],
   weights: readonly number[],
-  better: "higher" | "lower",
-  otherFigures: readonly string[] = [],
+  { metrics, episodes }: Pick<Suite, "metrics" | "episodes">,
 ): Standing[] {
+  const [{ better }, ...others] = metrics;
   const scored = [];
   const unranked: Unranked[] = [];
   for (const { bundle, runs, objection } of contenders) {
@@ -108,7 +123,7 @@ export function rank(
     const isCopy = scored[place - 1]?.resampled.every(
       (value, sample) => value === resampled[sample],
     );
-    if (!isCopy) top = place;
+    if (!isCopy && hasInterval(episodes)) top = place;
     while (top > 0 && !canTellApart(scored[top - 1].resampled, resampled)) top--;
     const rank = ranked.at(-1)?.mean === mean ? ranked[place - 1].rank : place + 1;
     ranked.push({
@@ -121,8 +136,9 @@ export function rank(
       ci95: intervalOf(resampled),
       means: runs.map((run) => run.mean),
       others: Object.fromEntries(
-        otherFigures.map((figure) => [figure, meanFigure(runs, weights, figure)]),
+        others.map(({ figure }) => [figure, meanFigure(runs, weights, figure)]),
       ),
+      ...reachedShares(metrics, (figure) => meanFigure(runs, weights, figure)),
     });
   }
   return [...ranked, ...unranked];

@@ -1,7 +1,8 @@
 import { type Failure, type Interval, intervalOf, type Suite } from "@redoubt/runner";
-import type { Metric } from "@redoubt/sim-core";
+import { findMetric, type Metric } from "@redoubt/sim-core";
 import type { Store, StoredRun, StoredTrial } from "@redoubt/store";
-import { isScored } from "./ranking.ts";
+import { scoredBy, valuesOf } from "./metrics.ts";
+import { isScored, type Ranked, reachedShares } from "./ranking.ts";
 import { titlesOf } from "./titles.ts";
 
 const MOST_BINS = 40;
@@ -27,6 +28,7 @@ export type RunReport =
       mean: number;
       stdev: number;
       ci95: Interval;
+      reached?: Ranked["reached"];
       histogram: Bin[];
       worst: ScoredEpisode[];
       best: ScoredEpisode[];
@@ -35,15 +37,22 @@ export type RunReport =
       log: string;
     };
 
-/** A report for each of the opponents. */
-export async function reportRuns(store: Store, suite: Suite, bundle: string): Promise<RunReport[]> {
+/** A report for each of the opponents, by one of the metrics. */
+export async function reportRuns(
+  store: Store,
+  suite: Suite,
+  bundle: string,
+  by?: string,
+): Promise<RunReport[]> {
+  const metric = findMetric(suite.metrics, by);
   const titleOf = await titlesOf(suite);
   return store.snapshot(() => {
     const trials = store.trials.of(suite) as StoredTrial[];
     return store.runs
       .of(suite, bundle)
+      .map((run) => scoredBy(store, suite, metric, run))
       .map((run, index) =>
-        run ? reportRun(store, trials[index], run, titleOf) : { status: "missing" },
+        run ? reportRun(store, trials[index], run, metric, titleOf) : { status: "missing" },
       );
   });
 }
@@ -52,11 +61,12 @@ function reportRun(
   store: Store,
   trial: StoredTrial,
   run: StoredRun,
+  metric: Metric,
   titleOf: (figure: string) => string,
 ): RunReport {
   const log = store.runs.logOf(run.id);
   if (!isScored(run)) return { status: run.status, message: run.message, log };
-  const scores = store.runs.scoresOf(run.id);
+  const scores = valuesOf(store, trial.suite, metric, run);
   const parts = Object.entries(trial.breakdowns).map(([split, figures]) => [
     split,
     figures.map((figure) => ({ figure, title: titleOf(figure), mean: run.figures[figure] })),
@@ -66,8 +76,9 @@ function reportRun(
     mean: run.mean,
     stdev: run.stdev,
     ci95: intervalOf(run.resampledMeans),
+    ...reachedShares([metric], (figure) => run.figures[figure]),
     histogram: histogramOf(scores),
-    ...extremesOf(scores, trial.suite.metrics[0].better),
+    ...extremesOf(scores, metric.better),
     breakdowns: Object.fromEntries(parts),
     log,
   };

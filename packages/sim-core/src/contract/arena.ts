@@ -22,6 +22,8 @@ export interface Arena<View = unknown, OwnScript extends Script = Script> {
   ): CompiledScenario<View, OwnScript> | Promise<CompiledScenario<View, OwnScript>>;
   /** A recording as lines of text: the truth, or only what that agent saw. */
   narrate(recording: object, agent?: number): string[];
+  /** The last moment at which a viewer can open a recording. The first is 0. */
+  lastTickOf?(recording: object): number;
   /** What pages call a part of the score, if not by its own name. */
   titleOf?(part: string): string;
 }

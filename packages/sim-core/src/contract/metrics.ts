@@ -6,6 +6,8 @@ export interface Metric {
   /** Such as "Steps to the goal". */
   title: string;
   better: "higher" | "lower";
+  /** For a time to some event: the figure that is 1 if it came. An episode without it counts as its limit. */
+  reachedIf?: string;
 }
 
 /** The metric with that figure, or by default the first. */

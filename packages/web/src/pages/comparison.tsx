@@ -85,7 +85,7 @@ function Verdict({ path }: { path: string }) {
                 "Mean of A": points(a.mean),
                 "Mean of B": points(b.mean),
                 "A less B": signedPoints(difference),
-                "95% interval of that": interval(ci95),
+                "95% interval of that": interval(ci95, comparison.episodes),
               }}
             />
             <Breakdowns

@@ -68,7 +68,9 @@ function Opponents({ report: { board, standing, runs } }: { report: EntryReport 
                   <NoRank bundle={standing.bundle} status={run.status} />
                 )}
               </td>
-              <td class="number wraps">{run.status === "ok" && interval(run.ci95)}</td>
+              <td class="number wraps">
+                {run.status === "ok" && interval(run.ci95, board.episodes)}
+              </td>
             </tr>
           ))}
         </tbody>
@@ -124,7 +126,7 @@ function Entry({ report }: { report: EntryReport }) {
           stats={{
             Rank: `${standing.rank}`,
             [meanTitle(board.metrics[0])]: points(standing.mean),
-            "95% interval": interval(standing.ci95),
+            "95% interval": interval(standing.ci95, board.episodes),
             "Standard deviation": standing.stdev !== null && points(standing.stdev),
             ...Object.fromEntries(
               board.metrics

@@ -1,11 +1,11 @@
 import type { Ranked, Standing } from "@redoubt/league";
 import {
+  footnotesOf,
   interval,
   meanTitle,
   metricsOf,
   points,
   shortHash,
-  TIE_NOTE,
   tieMarks,
 } from "@redoubt/league";
 import type { PublicBoard } from "@redoubt/server";
@@ -44,7 +44,13 @@ function IntervalBar({ entry, axis: { low, high } }: { entry: Ranked; axis: Axis
   );
 }
 
-function Row(props: { board: string; entry: Standing; tie: string; axis: Axis; others: Metric[] }) {
+function Row(props: {
+  board: PublicBoard;
+  entry: Standing;
+  tie: string;
+  axis: Axis;
+  others: Metric[];
+}) {
   const { board, entry, tie, axis, others } = props;
   const isOwn = useSession().visitor.team === entry.team;
   return (
@@ -54,7 +60,7 @@ function Row(props: { board: string; entry: Standing; tie: string; axis: Axis; o
         {tie && <abbr title={`Cannot be told apart from place ${tie.slice(1)}`}>{tie}</abbr>}
       </td>
       <th scope="row">
-        <a href={entryPath(board, entry.bundle)}>
+        <a href={entryPath(board.id, entry.bundle)}>
           <bdi>{entry.submission}</bdi>
         </a>{" "}
         {isOwn && <span class="badge busy">Yours</span>}{" "}
@@ -72,7 +78,7 @@ function Row(props: { board: string; entry: Standing; tie: string; axis: Axis; o
         <>
           <td class="number">
             <strong>{points(entry.mean)}</strong>
-            <small>{interval(entry.ci95)}</small>
+            <small>{interval(entry.ci95, board.episodes)}</small>
             {others.map(({ figure, title }) => (
               <small key={figure}>
                 {title}: {points(entry.others[figure])}
@@ -96,7 +102,7 @@ function Row(props: { board: string; entry: Standing; tie: string; axis: Axis; o
 }
 
 export function StandingsTable({ board }: { board: PublicBoard }) {
-  const { id, entries } = board;
+  const { entries } = board;
   const [metric, ...others] = metricsOf(board);
   const [filter, setFilter] = useState("");
   const [most, setMost] = useState(PAGE);
@@ -138,7 +144,7 @@ export function StandingsTable({ board }: { board: PublicBoard }) {
         </thead>
         <tbody>
           {rows.map((row) => (
-            <Row key={row.entry.bundle} board={id} axis={axis} others={others} {...row} />
+            <Row key={row.entry.bundle} board={board} axis={axis} others={others} {...row} />
           ))}
         </tbody>
       </table>
@@ -148,7 +154,7 @@ export function StandingsTable({ board }: { board: PublicBoard }) {
           Show more ({found.length - most} left)
         </button>
       )}
-      {ties.some(Boolean) && <p class="muted footnote">{TIE_NOTE}</p>}
+      <p class="muted footnote">{footnotesOf(board).join(" ")}</p>
     </div>
   );
 }

@@ -1,7 +1,13 @@
 import { printable } from "@redoubt/sim-core";
 import { stringify } from "csv-stringify/sync";
 import { markdownTable } from "markdown-table";
-import type { Table } from "./text.ts";
+
+export interface Table {
+  header: string[];
+  /** For each column, `l` or `r`. */
+  align: string;
+  rows: string[][];
+}
 
 export type Format = "table" | "csv" | "markdown" | "json";
 
