@@ -1,5 +1,5 @@
 // One measurement of the library, in a process of its own. Prints steps a second, and its peak memory in MB.
-import { type ArenaName, createEnvironment, createGym, type PlayOptions, play } from "redoubt";
+import { type ArenaName, createBatch, createEnvironment, createGym, type PlayOptions, play } from "redoubt";
 import mutator from "../../submissions/mutator/agent.ts";
 import random from "../../submissions/random/agent.ts";
 import randomAttacker from "../../submissions/random-attacker/agent.ts";
@@ -29,6 +29,23 @@ async function stepSingle(): Promise<number> {
   return options.episodes * TICKS;
 }
 
+/** With the actions of environments.py. */
+async function stepBatch(): Promise<number> {
+  const size = options.batchSize ?? 1;
+  const batch = await createBatch({ size });
+  const menus = batch.spec.agents.map(({ layout }) => layout.hosts.map(({ restore }) => restore));
+  started = performance.now();
+  for (let first = 0; first < options.episodes; first += size) {
+    for (let slot = 0; slot < size; slot++) batch.reset(slot, 0, first + slot);
+    for (let tick = 0; tick < TICKS; tick++) {
+      for (const [agent, menu] of menus.entries())
+        batch.agents[agent].actions.fill(menu[Math.floor(tick / 5) % menu.length]);
+      batch.step();
+    }
+  }
+  return options.episodes * TICKS;
+}
+
 /** An episode of 256 steps, with the second byte at each of its values. */
 async function stepGym(): Promise<number> {
   const gym = await createGym(options.scenario);
@@ -50,6 +67,7 @@ const AGENTS = {
   "round-robin": () => defend(roundRobin),
   random: () => defend(random),
   single: stepSingle,
+  batch: stepBatch,
   "random-attacker": async () =>
     sum((await play(randomAttacker, { arena: "attack-graph", ...options })).figures.steps),
   "random-inputs": () => fuzz(randomInputs, []),
@@ -57,6 +75,6 @@ const AGENTS = {
   gym: stepGym,
 };
 
-const started = performance.now();
+let started = performance.now();
 const steps = await AGENTS[agent]();
 console.log((steps * 1000) / (performance.now() - started), process.resourceUsage().maxRSS / 1024);

@@ -12,6 +12,7 @@ import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3 import PPO
+from stable_baselines3.common.vec_env import VecNormalize
 
 import redoubt
 from redoubt.models import model_of
@@ -62,6 +63,15 @@ class InstalledTest(unittest.TestCase):
         redoubt.bundle(model, "attacker", scenario="chain-4")
         self.assertNotIn(b"torch", Path("attacker/policy.pickle").read_bytes())
         self.assertEqual(len(redoubt.evaluate("attacker", episodes=2, max_steps=10).scores), 2)
+
+    def test_a_model_sees_observations_scaled_as_in_its_training(self):
+        env = VecNormalize(VecEnv(2, "chain-4", max_steps=10))
+        model = PPO("MlpPolicy", env, n_steps=32).learn(64)
+        scaled = torch.from_numpy(env.reset())
+        with torch.no_grad():
+            expected = model.policy.action_net(model.policy.mlp_extractor.forward_actor(scaled))
+        logits = model_of(model, True).logits(env.get_original_obs().astype(np.float32))
+        np.testing.assert_allclose(logits, expected, atol=1e-6)
 
     def test_one_defender_trains_among_bundles(self):
         with redoubt.Env("cage4", teammates="sleep") as env:

@@ -86,9 +86,18 @@ class _Linear:
 
 
 @dataclass(frozen=True)
-class _Perceptron:
-    """Needs only numpy, and so starts in a tenth of the time that importing torch takes."""
+class _Standardised:
+    mean: Array
+    deviation: Array
+    limit: float
 
+    def __call__(self, values: Array) -> Array:
+        scaled = np.clip((values - self.mean) / self.deviation, -self.limit, self.limit)
+        return np.asarray(scaled, np.float32)
+
+
+@dataclass(frozen=True)
+class _Layers:
     layers: list[Callable[[Array], Array]]
 
     def __call__(self, values: Array) -> Array:
@@ -116,8 +125,18 @@ def model_of(agent: Any, is_deterministic: bool) -> Model | None:
         return None
     module = _actor_of(policy, torch.nn) if hasattr(policy, "obs_to_tensor") else policy
     module = copy.deepcopy(module).cpu().float().eval()
-    layers = _layers_of(module, torch.nn)
-    return Model(_Torch(module) if layers is None else _Perceptron(layers), is_deterministic)
+    # With only numpy's layers, it starts in a tenth of the time that importing torch takes.
+    layers = _layers_of(module, torch.nn) or [_Torch(module)]
+    return Model(_Layers([*_scaling_of(agent), *layers]), is_deterministic)
+
+
+def _scaling_of(agent: Any) -> list[_Standardised]:
+    """What a Stable-Baselines3 model's `VecNormalize` does to the observations, if it has one."""
+    env = agent.get_vec_normalize_env() if hasattr(agent, "get_vec_normalize_env") else None
+    if env is None or not env.norm_obs:
+        return []
+    deviation = np.sqrt(env.obs_rms.var + env.epsilon)
+    return [_Standardised(env.obs_rms.mean.copy(), deviation, env.clip_obs)]
 
 
 def _actor_of(policy: Any, nn: Any) -> Any:

@@ -21,6 +21,7 @@ from .scenario import EnterpriseScenarioGenerator
 from .state import State
 
 MESSAGE_LENGTH = EnterpriseScenarioGenerator.MESSAGE_LENGTH
+NUM_MESSAGES = 4
 EMPTY_MESSAGE = np.zeros(MESSAGE_LENGTH, dtype=bool)
 #: The byte for each message, by the bytes of its array of booleans. The lowest bit comes first.
 _MESSAGE_BYTES = {

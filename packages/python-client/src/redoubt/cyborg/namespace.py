@@ -28,21 +28,24 @@ _NAMES: list[tuple[str, str | None, str]] = [
     (f"{_SIMPLE}.KeyboardAgent", None, "KeyboardAgent"),
     (f"{_SIMPLE}.RandomAgent", "agents", "RandomAgent cc4BlueRandomAgent"),
     (f"{_SIMPLE}.RandomSelectRedAgent", "agents", "RandomSelectRedAgent"),
-    ("Agents.Wrappers.BaseWrapper", "wrappers", "BaseWrapper"),
+    ("Agents.Wrappers.BaseWrapper", "wrappers.base", "BaseWrapper"),
     (
         "Agents.Wrappers.BlueFixedActionWrapper",
-        "wrappers",
-        f"BlueFixedActionWrapper {_MESSAGES} SUBNET_USER_FORMAT SUBNET_SERVER_FORMAT"
-        " SUBNET_ROUTER_FORMAT",
+        "wrappers.fixed_action",
+        "BlueFixedActionWrapper SUBNET_USER_FORMAT SUBNET_SERVER_FORMAT SUBNET_ROUTER_FORMAT",
     ),
     (
         "Agents.Wrappers.BlueFlatWrapper",
-        "wrappers",
-        f"BlueFlatWrapper BlueFixedActionWrapper {_MESSAGES} NUM_SUBNETS NUM_HQ_SUBNETS MAX_HOSTS"
+        "wrappers.flat",
+        "BlueFlatWrapper BlueFixedActionWrapper NUM_SUBNETS NUM_HQ_SUBNETS MAX_HOSTS"
         " MAX_USER_HOSTS MAX_SERVER_HOSTS",
     ),
-    ("Agents.Wrappers.BlueEnterpriseWrapper", "wrappers", f"BlueEnterpriseWrapper {_MESSAGES}"),
-    ("Agents.Wrappers.EnterpriseMAE", "rllib", "EnterpriseMAE"),
+    ("Agents.Wrappers.BlueEnterpriseWrapper", "wrappers.enterprise", "BlueEnterpriseWrapper"),
+    *(
+        (f"Agents.Wrappers.Blue{kind}Wrapper", "controller", _MESSAGES)
+        for kind in ("FixedAction", "Flat", "Enterprise")
+    ),
+    ("Agents.Wrappers.EnterpriseMAE", "wrappers.rllib", "EnterpriseMAE"),
     ("Agents.Wrappers.TrueStateWrapper", None, "TrueStateTableWrapper"),
     ("Agents.Wrappers.VisualiseRedExpansion", None, "VisualiseRedExpansion"),
     ("Shared.AgentInterface", "defender", "AgentInterface"),

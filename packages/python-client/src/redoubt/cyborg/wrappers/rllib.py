@@ -1,10 +1,12 @@
-"""The wrapper for RLlib, apart from the others because Ray takes seconds to import."""
+"""The wrapper for RLlib. Ray takes seconds to import, so only its users load this."""
 
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
-from .wrappers import BlueEnterpriseWrapper, BlueFlatWrapper, ByName, Stepped
+from .base import ByName, Stepped
+from .enterprise import BlueEnterpriseWrapper
+from .flat import BlueFlatWrapper
 
 _MultiAgentEnv: Any = object
 if find_spec("ray"):
