@@ -82,7 +82,11 @@ export const ENTERPRISE: Benchmarks = {
   "memory, 100,000 episodes": peakMemory(100_000),
   "Python, one environment": pythonEnvironment(1, 60),
   "Python, batch of 256": pythonEnvironment(256, 12),
-  "library, batch of 256 as Python's": library({ agent: "batch", episodes: 12 * 256, batchSize: 256 }),
+  "library, batch of 256 as Python's": library({
+    agent: "batch",
+    episodes: 12 * 256,
+    batchSize: 256,
+  }),
   "train, default recipe": training("", 100),
   "train, on WASM": training("--backend wasm", 50),
   "train, flat network": training("--network flat", 15),

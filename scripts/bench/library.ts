@@ -1,5 +1,12 @@
 // One measurement of the library, in a process of its own. Prints steps a second, and its peak memory in MB.
-import { type ArenaName, createBatch, createEnvironment, createGym, type PlayOptions, play } from "redoubt";
+import {
+  type ArenaName,
+  createBatch,
+  createEnvironment,
+  createGym,
+  type PlayOptions,
+  play,
+} from "redoubt";
 import mutator from "../../submissions/mutator/agent.ts";
 import random from "../../submissions/random/agent.ts";
 import randomAttacker from "../../submissions/random-attacker/agent.ts";

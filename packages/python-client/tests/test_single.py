@@ -1,5 +1,6 @@
 import unittest
 
+import gymnasium
 import numpy as np
 
 import redoubt
@@ -10,6 +11,14 @@ class EnvTest(unittest.TestCase):
         env = kind(*args, **options)
         self.addCleanup(env.close)
         return env
+
+    def test_every_id_is_made_and_stepped(self):
+        """CI also runs this file under the old Gymnasium that CybORG pins."""
+        for arena in ("Enterprise", "AttackGraph", "Coverage"):
+            env = self.make(gymnasium.make, f"Redoubt/{arena}-v0", disable_env_checker=True)
+            _, info = env.reset(seed=1)
+            observation, *_ = env.step(env.action_space.sample(info["sample_mask"]))
+            self.assertIn(observation, env.observation_space)
 
     def test_an_attack_graph_has_its_masks_and_details(self):
         env = self.make(redoubt.Env, "chain-4", max_steps=3)

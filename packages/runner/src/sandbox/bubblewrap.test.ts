@@ -1,11 +1,12 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, symlinkSync } from "node:fs";
+import { chmodSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { folderWith } from "@redoubt/sim-core/testing/folders";
 import { describeWith, PYTHON, run } from "../testing/bundles.ts";
 import { bubblewrap } from "./bubblewrap.ts";
 import { adviceFor } from "./bubblewrap-advice.ts";
 import { nodeFiles } from "./node.ts";
+import { inspectPython } from "./python.ts";
 
 const DENIED = "bwrap: No permissions to create new namespace, likely because the kernel does not";
 
@@ -42,6 +43,14 @@ test.each([
   ["bwrap: Unknown option --size", {}, /version 0\.7/],
 ])("the advice for %j on %j", (message, surroundings, advice) => {
   expect(adviceFor(message, surroundings)).toMatch(advice);
+});
+
+describeWith("python")("--python", () => {
+  test.each(["Scripts/python.exe", "python.exe"])("finds Windows' interpreter at %s", (place) => {
+    const folder = folderWith({ [place]: `#!/bin/sh\nexec "${PYTHON}" "$@"\n` });
+    chmodSync(join(folder, place), 0o755);
+    expect(inspectPython(folder)).toEqual(inspectPython(PYTHON));
+  });
 });
 
 describeWith("bubblewrap", "python")("inside the sandbox", () => {

@@ -37,7 +37,7 @@ test.each([
   expect(() => written(decision)).toThrow(/must be a whole number from 0 to/),
 );
 
-test.each([[[1]], [[1, 3]], [1], ["ab"]])(
+test.each([[[1]], [[1, 3]], [Int32Array.of(1, 3)], [Int32Array.of(-1, 0)], [1], ["ab"]])(
   "%p is refused as a multi-discrete action",
   (decision) => {
     expect(() => written(decision, "multi-discrete", [2, 3])).toThrow(/the action must be/);

@@ -77,9 +77,27 @@ function writeParts(action: unknown, sizes: readonly number[], into: Int32Array,
   if (typeof parts !== "object" || parts?.length !== sizes.length) {
     throw new InputError(`the action must be a list of ${sizes.length} numbers`);
   }
-  for (let part = 0; part < sizes.length; part++) {
-    into[slot * sizes.length + part] = checkIndex("action", parts[part], sizes[part]);
+  const first = slot * sizes.length;
+  // A fuzzer's action has a thousand parts, and these are whole numbers already.
+  if (parts instanceof Int32Array) {
+    into.set(parts, first);
+    if (findStrayPart(limitsOf(sizes), into, first) < 0) return;
   }
+  for (let part = 0; part < sizes.length; part++)
+    into[first + part] = checkIndex("action", parts[part], sizes[part]);
+}
+
+const typedSizes = new WeakMap<readonly number[], Uint32Array>();
+
+/** V8 reads a plain list several times more slowly, above all a frozen one. */
+const limitsOf = (sizes: readonly number[]) =>
+  typedSizes.getOrInsertComputed(sizes, () => Uint32Array.from(sizes));
+
+function findStrayPart(limits: Uint32Array, actions: Int32Array, first: number): number {
+  const { length } = limits;
+  for (let part = 0; part < length; part++)
+    if (actions[first + part] >>> 0 >= limits[part]) return part;
+  return -1;
 }
 
 /** The first cell of a live slot's action that is out of range, or -1. */
@@ -88,11 +106,10 @@ export function findStrayCell(
   actions: Int32Array,
   live: Uint8Array,
 ): number {
-  const parts = sizes.length;
-  for (let slot = 0; slot < live.length; slot++) {
-    if (live[slot] === 0) continue;
-    for (let part = 0; part < parts; part++)
-      if (actions[slot * parts + part] >>> 0 >= sizes[part]) return slot * parts + part;
+  const limits = limitsOf(sizes);
+  for (let slot = 0, first = 0; slot < live.length; slot++, first += limits.length) {
+    const part = live[slot] === 0 ? -1 : findStrayPart(limits, actions, first);
+    if (part >= 0) return first + part;
   }
   return -1;
 }
