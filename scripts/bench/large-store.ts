@@ -43,13 +43,18 @@ async function fillStore(
     );
     const chunk = { seed: 0, first: 0, count: episodes };
     const tally = new Tally(spec, "score", episodes);
-    using draft = store.runs.draft(suite);
+    using draft = store.runs.draft();
     tally.add(chunk, figures);
-    draft.addChunk(chunk, figures, spec.figures);
+    draft.addChunk(chunk, figures);
     store.exclusively(() => {
       store.bundles.save(bundle, suite.side);
       store.bundles.submit(bundle.hash);
-      draft.commit(bundle.hash, { ...tally.summary(), seconds: 0, log: "", isTrusted: false });
+      draft.commit(suite, bundle.hash, {
+        ...tally.summary(),
+        seconds: 0,
+        log: "",
+        isTrusted: false,
+      });
     });
   }
 }

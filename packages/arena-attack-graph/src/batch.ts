@@ -15,16 +15,15 @@ import { describeFigures, describeState, detailsOf, writeFigures, writeState } f
 import { describeAttacker } from "./observation/layout.ts";
 import { Observer } from "./observation/observer.ts";
 import { StepRecorder } from "./replay/recorder.ts";
-import type { Defender } from "./rules/defenders.ts";
-import { Engine } from "./rules/engine.ts";
+import type { Engine } from "./rules/engine.ts";
 import type { Network } from "./scenario/network.ts";
 
 /** Adapts the engine to the environment contract. */
 export function createBatch(
   network: Network,
-  defender: Defender,
   maxSteps: number,
   size: number,
+  engineOf: (slot: number) => Engine,
 ): Batch<Layout, Float32Array> {
   checkBatchBytes(size, 4 * (network.histories + 2 * network.names.secrets.length));
   const attacker = describeAttacker(network, maxSteps);
@@ -38,7 +37,7 @@ export function createBatch(
   return soloBatch<Layout, Float32Array>(
     spec,
     size,
-    (log, slot) => new Episode(new Engine(network, defender, maxSteps), attacker, log, slot),
+    (log, slot) => new Episode(engineOf(slot), attacker, log, slot),
   );
 }
 

@@ -1,6 +1,7 @@
 // What researchers can read of an episode: its figures, its true state and its details.
 
 import { type ArraySpec, packFields } from "@redoubt/sim-core";
+import type { Accounts } from "./rules/accounts.ts";
 import type { Ending, Engine } from "./rules/engine.ts";
 import { CAUSE_NAMES } from "./rules/prices.ts";
 import type { Network } from "./scenario/network.ts";
@@ -23,7 +24,21 @@ const FIGURES: Record<string, (engine: Engine) => number> = {
 };
 const READERS = Object.values(FIGURES);
 
-export function describeFigures({ names }: Network) {
+/** Only a scenario with a defence has these. */
+const DEFENCE_FIGURES: Record<string, (accounts: Accounts) => number> = {
+  defenderScore: ({ score }) => score,
+  stepsHeld: ({ stepsHeld }) => stepsHeld,
+  uptime: ({ meanAvailability }) => 100 * meanAvailability,
+  "defence:held": ({ stepsHeld }) => stepsHeld,
+  "defence:downtime": ({ downtimePoints }) => downtimePoints,
+  "defence:compromise": ({ compromisePoints }) => compromisePoints,
+};
+const DEFENCE_READERS = Object.values(DEFENCE_FIGURES);
+export const DEFENCE_BREAKDOWNS = {
+  cause: Object.keys(DEFENCE_FIGURES).filter((name) => name.startsWith("defence:")),
+};
+
+export function describeFigures({ names, defence }: Network) {
   const causes = CAUSE_NAMES.map((name) => `cause:${name}`);
   const points = names.detectionPoints.flatMap((name) => [
     `fired:${name}`,
@@ -31,7 +46,12 @@ export function describeFigures({ names }: Network) {
     `cost:${name}`,
   ]);
   return {
-    figures: [...Object.keys(FIGURES), ...causes, ...points],
+    figures: [
+      ...Object.keys(FIGURES),
+      ...causes,
+      ...points,
+      ...Object.keys(defence ? DEFENCE_FIGURES : {}),
+    ],
     breakdowns: { cause: causes },
   };
 }
@@ -45,6 +65,7 @@ export function writeFigures(engine: Engine, into: Float64Array): void {
     into[cell++] = steps[0] ?? 0;
     into[cell++] = 0 - engine.tracker.rewards[point];
   }
+  if (engine.accounts) for (const read of DEFENCE_READERS) into[cell++] = read(engine.accounts);
 }
 
 type ReadNode = (engine: Engine, node: number) => number | boolean;

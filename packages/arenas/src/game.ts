@@ -5,6 +5,7 @@ import {
   type Batch,
   type CompiledScenario,
   checkWholeNumber,
+  fieldError,
   findNamed,
   type Harvest,
   InputError,
@@ -20,7 +21,14 @@ import {
   type Side,
   type Wrapper,
 } from "@redoubt/sim-core";
-import { hashOfMatch, type Match, scriptOf } from "./match.ts";
+import {
+  type BundlePlayer,
+  hashOfMatch,
+  type Match,
+  opposingBundle,
+  scriptOf,
+  sideOf,
+} from "./match.ts";
 import { loadArena } from "./registry.ts";
 
 const MAX_BATCH_SIZE = 16_384;
@@ -57,10 +65,13 @@ export class Game {
   /** The side that is scored. */
   readonly side: Side;
 
-  /** One side against a script, by name or of the caller's own. Both have the scenario's defaults. */
+  /**
+   * One side against a bundle, or a script by name or of the caller's own. Both have the scenario's
+   * defaults. An opponent of null leaves that side open too.
+   */
   static async open(
     scenario: ScenarioDocument,
-    { side, opponent }: { side?: string; opponent?: string | Script } = {},
+    { side, opponent }: { side?: string; opponent?: string | Script | BundlePlayer | null } = {},
   ): Promise<Game> {
     const { arena, compiled } = await compilations.getOrInsertComputed(scenario, compile);
     const own = findSide(arena, side);
@@ -68,6 +79,10 @@ export class Game {
     if (other === undefined) {
       if (typeof opponent === "string") findNamed("opponent", opponent, [NO_OPPONENT], String);
       return new Game(arena, scenario, compiled, {});
+    }
+    if (opponent === null || (typeof opponent === "object" && "bundle" in opponent)) {
+      if (opponent) findSide(arena, other.name);
+      return new Game(arena, scenario, compiled, {}, { [other.name]: opponent }, own);
     }
     const script = typeof opponent === "object" ? opponent : findScript(compiled, other, opponent);
     return new Game(arena, scenario, compiled, { [other.name]: script });
@@ -86,7 +101,7 @@ export class Game {
       if (name === null) findSide(arena, side.name);
       else scripts[side.name] = findScript(compiled, side, name);
     }
-    return new Game(arena, scenario, compiled, scripts);
+    return new Game(arena, scenario, compiled, scripts, lineup);
   }
 
   private constructor(
@@ -94,14 +109,30 @@ export class Game {
     scenario: ScenarioDocument,
     private readonly compiled: CompiledScenario,
     private readonly scripts: Scripts,
+    others: Match["lineup"] = {},
+    scored?: Side,
   ) {
     const { rulesVersion, sides } = arena;
     const players = sides.map(({ name }) => [
       name,
-      scripts[name] ? { script: scripts[name].name } : null,
+      scripts[name] ? { script: scripts[name].name } : (others[name] ?? null),
     ]);
     this.match = { scenario, rulesVersion, lineup: Object.fromEntries(players), wrappers: [] };
-    this.side = sides.find(({ name }) => !scripts[name]) as Side;
+    this.side = scored ?? (sides.find(({ name }) => name === sideOf(this.match)) as Side);
+    this.checkOpen(this.side.name);
+    this.checkOpen(opposingBundle(this.match)?.side);
+  }
+
+  private checkOpen(side = ""): void {
+    const reason = this.compiled.closedSides?.[side];
+    if (reason) throw fieldError(this.match.scenario.source, "", reason);
+  }
+
+  /** The scripts that could play against the scored side. */
+  get opposingScripts(): readonly Script[] {
+    return Object.entries(this.compiled.scripts).flatMap(([side, scripts]) =>
+      side === this.side.name ? [] : scripts,
+    );
   }
 
   harvest(): Harvest | undefined {
@@ -109,6 +140,8 @@ export class Game {
   }
 
   playByHand(seed: Seed): Playthrough {
+    if (opposingBundle(this.match))
+      throw new InputError("a person plays against built-in opponents only, not bundles");
     if (this.compiled.playByHand) return this.compiled.playByHand(this.scripts, seed);
     throw new InputError(
       `the ${this.arena.name} arena has several agents, and cannot be played by hand`,
@@ -116,15 +149,18 @@ export class Game {
   }
 
   /** The arena's wrappers with these names, in the order in which they apply. */
-  namedWrappers(names: readonly string[]): Wrapper[] {
-    const { wrappers = [] } = this.arena;
+  namedWrappers(names: readonly string[], side = this.side.name): Wrapper[] {
+    const { wrappers = [], sides } = this.arena;
+    if (names.length > 0 && side !== sides[0].name)
+      throw new InputError(`${side} has no wrappers; leave out ${names.join(", ")}`);
     const named = names.map((name) => findNamed("wrapper", name, wrappers));
     return wrappers.filter((wrapper) => named.includes(wrapper));
   }
 
   /**
    * Named wrappers apply in the arena's fixed order, and then the user's own in the order given.
-   * An agent that is in `bySeat` sees through those wrappers instead.
+   * An agent that is in `bySeat` sees through those wrappers instead. An opposing bundle's agents
+   * are in the batch too, with its own wrappers.
    */
   createBatch(
     size: number,
@@ -132,13 +168,16 @@ export class Game {
     bySeat: ReadonlyMap<number, readonly string[]> = new Map(),
   ): Batch {
     checkWholeNumber("the batch size", size, 1, MAX_BATCH_SIZE);
+    for (const { name } of this.arena.sides) if (!this.scripts[name]) this.checkOpen(name);
+    const opponent = opposingBundle(this.match);
     const chain = [
+      ...(opponent ? this.namedWrappers(opponent.wrappers, opponent.side) : []),
       ...this.namedWrappers(wrappers.filter((item) => typeof item === "string")),
       ...wrappers.filter((item) => typeof item !== "string"),
     ];
     const arrange = (plain: unknown, agent = 0) => {
       const names = bySeat.get(agent);
-      const own = names ? this.namedWrappers(names) : chain;
+      const own = names ? this.namedWrappers(names, this.arena.sides[0].name) : chain;
       const shared = [...own, ...chain].find((each) => names && each.wrap);
       if (shared) throw new InputError(`the wrapper ${shared.name} is for a whole team only`);
       return own.reduce((view, wrapper) => wrapper.arrange?.(view) ?? view, plain);

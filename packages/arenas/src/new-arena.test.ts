@@ -44,7 +44,7 @@ function buildWithDoors() {
 test("an arena that is one folder and one line is evaluated, trained and ranked, on either side", async () => {
   const rules = {
     scenarios: ["doors.json"],
-    red: ["obvious", "stubborn"],
+    blue: ["obvious", "stubborn"],
     side: "thief",
     episodes: 150,
     seed: 1,

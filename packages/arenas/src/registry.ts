@@ -1,5 +1,5 @@
 import type { scenarioOfHarness } from "@redoubt/arena-coverage";
-import { type Arena, DEFAULT_ARENA, InputError, unknownName } from "@redoubt/sim-core";
+import { type Arena, DEFAULT_ARENA, InputError, isSameName, unknownName } from "@redoubt/sim-core";
 
 /** Each arena loads only when it is used, so none adds to another's start-up time. */
 const ARENAS: Record<string, () => Promise<Arena>> = {
@@ -20,4 +20,13 @@ export const ARENA_NAMES = Object.keys(ARENAS);
 export function loadArena(name = DEFAULT_ARENA): Promise<Arena> {
   if (!ARENA_NAMES.includes(name)) throw new InputError(unknownName("arena", name, ARENA_NAMES));
   return ARENAS[name]();
+}
+
+/** The first arena that has a side of that name, or else the default one. */
+export async function arenaWithSide(side?: string): Promise<Arena> {
+  for (const name of side === undefined ? [] : ARENA_NAMES) {
+    const arena = await loadArena(name);
+    if (arena.sides.some((each) => isSameName(each.name, side as string))) return arena;
+  }
+  return loadArena();
 }

@@ -10,6 +10,7 @@ import { notify, printJson } from "./print/text.ts";
 const COMMANDS: Record<string, () => Promise<{ default: (parser: Argv) => Argv }>> = {
   evaluate: () => import("./commands/evaluate.ts"),
   leaderboard: () => import("./commands/leaderboard.ts"),
+  tournament: () => import("./commands/tournament.ts"),
   compare: () => import("./commands/compare.ts"),
   replay: () => import("./commands/replay.ts"),
   init: () => import("./commands/init.ts"),

@@ -51,8 +51,12 @@ export const db = { db: { ...text("The SQLite database"), default: "redoubt.db" 
 export const gameOptions = {
   scenario: text("A shipped name, or the path of a scenario file", "the bundle's, or its arena's"),
   red: {
-    ...text("The opponent's script", "the scenario's"),
+    ...text("The opponent: a built-in name, or else a bundle", "the scenario's"),
     alias: "defender",
+  },
+  blue: {
+    ...text("The same, for a red bundle or a graph's defender", "a shipped bundle"),
+    alias: "attacker",
   },
   honeytokens: text(
     `Those to switch on in the scenario, or else in ${STUDY_DEFAULTS.scenario}`,
@@ -126,12 +130,23 @@ export function limitsFrom(flags: Partial<LimitFlags>): Partial<Limits> | undefi
 }
 
 export function runChoice(
-  flags: RunChoice & Partial<LimitFlags> & { scenario?: string; honeytokens?: string },
+  flags: RunChoice & Partial<LimitFlags> & { scenario?: string; honeytokens?: string; db?: string },
 ): RunChoice {
-  const { honeytokens, maxSteps, corpus, red, seed, episodes } = flags;
+  const { honeytokens, maxSteps, corpus, red, blue, seed, episodes, db } = flags;
   const scenario =
     honeytokens === undefined ? flags.scenario : withHoneytokens(flags.scenario, list(honeytokens));
-  return { scenario, maxSteps, corpus, red, seed, episodes, limits: limitsFrom(flags) };
+  const leaveOut = db === undefined ? [] : databaseFiles(db);
+  return {
+    scenario,
+    maxSteps,
+    corpus,
+    red,
+    blue,
+    leaveOut,
+    seed,
+    episodes,
+    limits: limitsFrom(flags),
+  };
 }
 
 export function toPlayOptions({ workers, python, trust }: Machine): PlayOptions {

@@ -41,19 +41,26 @@ export interface Arenas {
   };
 }
 
+/** The types of each arena's first side, under the arena's name, and of its second under its own. */
+export interface Seats extends Arenas {
+  defender: Omit<Arenas["attack-graph"], "layout" | "action"> & {
+    layout: attackGraph.DefenderLayout;
+    action: number;
+  };
+}
+
 export type ArenaName = keyof Arenas;
-export type AgentContext<Name extends ArenaName = "enterprise"> = AnyContext<
-  Arenas[Name]["layout"]
+export type SeatName = keyof Seats;
+export type AgentContext<Name extends SeatName = "enterprise"> = AnyContext<Seats[Name]["layout"]>;
+export type Agent<Name extends SeatName = "enterprise"> = AnyAgent<
+  Seats[Name]["observation"],
+  Seats[Name]["action"],
+  Seats[Name]["report"]
 >;
-export type Agent<Name extends ArenaName = "enterprise"> = AnyAgent<
-  Arenas[Name]["observation"],
-  Arenas[Name]["action"],
-  Arenas[Name]["report"]
->;
-export type BatchedAgent<Name extends ArenaName = "enterprise"> = AnyBatchedAgent<
-  Arenas[Name]["observation"],
-  Arenas[Name]["action"],
-  Arenas[Name]["report"]
+export type BatchedAgent<Name extends SeatName = "enterprise"> = AnyBatchedAgent<
+  Seats[Name]["observation"],
+  Seats[Name]["action"],
+  Seats[Name]["report"]
 >;
 
 export interface GameOptions<Name extends ArenaName = "enterprise"> {

@@ -5,7 +5,7 @@ import {
   appendObservation as append,
 } from "@redoubt/sim-core";
 
-export type { Defender, Machines } from "@redoubt/arena-attack-graph";
+export type { Defender, DefenderLayout, Machines } from "@redoubt/arena-attack-graph";
 export type { Coverage, CoverageGym, GymStep, RawStep } from "@redoubt/arena-coverage";
 export {
   type ActionLayout,
@@ -51,6 +51,8 @@ export type {
   Arenas,
   BatchedAgent,
   GameOptions,
+  SeatName,
+  Seats,
 } from "./arenas.ts";
 export { createBatch, createEnvironment, createGym } from "./environments.ts";
 export { type BundleOptions, type Evaluation, evaluate } from "./evaluate.ts";

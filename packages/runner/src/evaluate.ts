@@ -1,7 +1,7 @@
 import { Game } from "@redoubt/arenas";
 import type { Bundle } from "./bundle/bundle.ts";
 import { batchFor, openOnBatch } from "./play/session.ts";
-import { chunksOf, type Run } from "./run.ts";
+import { type Contestants, chunksOf, type Run } from "./run.ts";
 import type { CommandOptions } from "./sandbox/command-launch.ts";
 import { type Backend, workerCount } from "./scheduler/backend.ts";
 import type { JobRequest, Outcome } from "./scheduler/job.ts";
@@ -14,20 +14,30 @@ export interface Machine extends CommandOptions {
   workers?: number;
 }
 
+type EvaluationOptions = Machine &
+  Pick<Contestants, "opponent"> &
+  Pick<JobRequest, "onChunk" | "onGathered">;
+
 /** Plays a bundle on a run's open side, confined, with this machine to itself. */
 export async function evaluate(
   bundle: Bundle,
   run: Run,
-  { onChunk, onGathered, ...machine }: Machine & Pick<JobRequest, "onChunk" | "onGathered"> = {},
+  { onChunk, onGathered, opponent, ...machine }: EvaluationOptions = {},
 ): Promise<Outcome> {
   const game = await Game.of(run.match);
   const lanes = Math.min(workerCount(machine.workers), chunksOf(run, game.arena).length);
   // Starting a thread would take longer than a small run does.
   const thisThread: Backend = {
     lanes,
-    open: (_, entered) => openOnBatch(bundle, entered, batchFor(game, entered), machine),
+    open: (contestants, entered) =>
+      openOnBatch(contestants, entered, batchFor(game, entered), machine),
     async [Symbol.asyncDispose]() {},
   };
   await using backend = lanes === 1 ? thisThread : new ThreadBackend(lanes, machine);
-  return await new Scheduler(backend).play({ run, load: () => bundle, onChunk, onGathered });
+  return await new Scheduler(backend).play({
+    run,
+    load: () => ({ bundle, opponent }),
+    onChunk,
+    onGathered,
+  });
 }

@@ -15,7 +15,15 @@ export { openStandardChannel } from "./protocol/channel.ts";
 export { Frame, jsonFrame } from "./protocol/frames.ts";
 export { type Simulation, serveSimulator } from "./protocol/simulator-server.ts";
 export { startWorker } from "./redis/worker.ts";
-export { checkFit, MAX_EPISODES, type Run, runOf } from "./run.ts";
+export {
+  type Contestants,
+  checkFit,
+  MAX_EPISODES,
+  playerOf,
+  type Run,
+  reversed,
+  runOf,
+} from "./run.ts";
 export { usageOf } from "./sandbox/process-usage.ts";
 export * from "./scheduler/backend.ts";
 export type { Outcome } from "./scheduler/job.ts";

@@ -1,4 +1,11 @@
-import { findSide, Game, type Match, sideOf } from "@redoubt/arenas";
+import {
+  type BundlePlayer,
+  findSide,
+  Game,
+  type Match,
+  opposingBundle,
+  sideOf,
+} from "@redoubt/arenas";
 import {
   type Arena,
   type Chunk,
@@ -8,6 +15,7 @@ import {
   type Seed,
 } from "@redoubt/sim-core";
 import type { Bundle } from "./bundle/bundle.ts";
+import { isChallenge } from "./bundle/challenge.ts";
 import { MANIFEST } from "./bundle/manifest.ts";
 import { invalidUnless } from "./failure.ts";
 import { type Limits, limitsOf } from "./limits.ts";
@@ -42,18 +50,43 @@ export function checkFit({ manifest }: Bundle, game: Game): void {
   check("side", () => {
     const own = findSide(arena, manifest.side);
     if (own.name !== side.name)
-      throw new InputError(`is "${own.name}", but "${side.name}" is open`);
+      throw new InputError(`is "${own.name}", but a bundle for "${side.name}" is needed here`);
   });
   check("wrappers", () => game.namedWrappers(manifest.wrappers));
 }
 
-/** The run with that bundle on its open side. */
+/** A run's entry, and the bundle that its lineup names, if it names one. */
+export interface Contestants {
+  bundle: Bundle;
+  opponent?: Bundle;
+}
+
+/** A bundle, read or stored, as a lineup names it. */
+export function playerOf(
+  bundle: Bundle | ({ hash: string } & Omit<BundlePlayer, "bundle">),
+): BundlePlayer {
+  const { name, wrappers } = "manifest" in bundle ? bundle.manifest : bundle;
+  return { bundle: bundle.hash, name, wrappers };
+}
+
+/** The same episodes as the opposing bundle's run, in which it meets that entry. */
+export function reversed(run: Run, entry: BundlePlayer): Run {
+  const { match } = run;
+  const { side } = opposingBundle(match) as { side: string };
+  const lineup = { ...match.lineup, [sideOf(match)]: entry, [side]: null };
+  return { ...run, match: { ...match, lineup, wrappers: [] } };
+}
+
+/** The run as that bundle plays its open side. */
 export async function enter(bundle: Bundle, run: Run): Promise<Run> {
   const { match } = run;
   checkFit(bundle, await Game.of(match));
-  const lineup = { ...match.lineup, [sideOf(match)]: { bundle: bundle.hash } };
-  return { ...run, match: { ...match, lineup, wrappers: bundle.manifest.wrappers } };
+  return { ...run, match: { ...match, wrappers: bundle.manifest.wrappers } };
 }
+
+/** A challenge submission plays one episode after another, as the entry or as its opponent. */
+export const isInTurn = ({ match }: Run) =>
+  isChallenge(match) || isChallenge(opposingBundle(match) ?? match);
 
 /** Of one size whatever the number of workers, since a module starts each chunk afresh. */
 export function chunksOf({ seed, episodes }: Run, arena: Arena): Chunk[] {

@@ -15,6 +15,8 @@ export interface Suite {
   rulesVersion: number;
   /** The one that its entries play. */
   side: string;
+  /** True if the other side takes entries too, which are then among its opponents. */
+  isTwoSided?: true;
   seed: Seed;
   episodes: number;
   /** Null if runs under any limits count. */
@@ -29,9 +31,9 @@ export interface Opponent {
   scenario: string;
   scenarioHash: string;
   lineup: Lineup;
-  /** The name of the script in the lineup. */
+  /** The name of the script or bundle in the lineup. */
   red: string;
-  /** A suite's sum to 1. */
+  /** A suite's sum to 1. It is 0 for a bundle that has failed, and so counts in nobody's mean. */
   weight: number;
 }
 

@@ -8,8 +8,8 @@ export interface Source {
   rank(by?: string): Board;
 }
 
-export const boardIdOf = ({ stage, competition }: Suite) =>
-  `${stage === "final" ? "final" : "practice"}-${competition}`;
+export const boardIdOf = ({ stage, competition, side, isTwoSided }: Suite) =>
+  `${stage === "final" ? "final" : "practice"}-${competition}${isTwoSided ? `@${side}` : ""}`;
 
 /** Every board by its id: the competitions' stages, and then the stored trials, newest first. */
 export function catalogueOf(store: Store, competitions: readonly string[]): Map<string, Source> {

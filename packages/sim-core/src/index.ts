@@ -4,6 +4,7 @@ export * from "./batch/change-log.ts";
 export * from "./batch/chunk.ts";
 export * from "./batch/environment.ts";
 export * from "./batch/seat.ts";
+export * from "./batch/side-batch.ts";
 export * from "./batch/snapshot.ts";
 export * from "./batch/solo-batch.ts";
 export * from "./contract/agent.ts";

@@ -1,4 +1,5 @@
-import { type Bundle, bundleOf } from "@redoubt/runner";
+import { opposingBundle } from "@redoubt/arenas";
+import { type Bundle, bundleOf, type Contestants, type Run } from "@redoubt/runner";
 import type { Database } from "better-sqlite3";
 
 export interface StoredBundle {
@@ -64,6 +65,16 @@ export class Bundles {
 
   has(hash: string): boolean {
     return this.db.prepare("SELECT 1 FROM bundles WHERE hash = ?").get(hash) !== undefined;
+  }
+
+  /** That bundle, and the one that the run's lineup names. */
+  contestants(hash: string, run: Run): Contestants {
+    return { bundle: this.load(hash), opponent: this.opponentIn(run) };
+  }
+
+  opponentIn({ match }: Run): Bundle | undefined {
+    const opponent = opposingBundle(match);
+    return opponent && this.load(opponent.bundle);
   }
 
   load(hash: string): Bundle {

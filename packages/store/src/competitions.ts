@@ -1,10 +1,17 @@
-import { type Limits, limitsText, type Suite } from "@redoubt/runner";
+import { type Limits, limitsText, type Opponent, type Suite } from "@redoubt/runner";
 import type { Database } from "better-sqlite3";
 
 export interface CompetitionRules {
   description?: string;
   /** Its practice. The final differs only in its seed. */
   suite: Suite & { limits: Limits };
+  /** If it takes entries for both sides. Its weights are not yet scaled to sum to 1. */
+  twoSided?: {
+    /** For each side, those that its entries meet beside the other side's entries. */
+    sides: Pick<Suite, "side" | "metrics" | "opponents">[];
+    /** Where entries meet each other. */
+    scenarios: Pick<Opponent, "scenario" | "scenarioHash" | "weight">[];
+  };
   /** The limits as its file gave them, which tells a changed file from a flag that was left out. */
   fileLimits: Partial<Limits>;
   /** The wrappers that entries may use; all of them if undefined. */

@@ -16,17 +16,17 @@ export class Entries {
     private readonly bundles: Bundles,
   ) {}
 
-  /** The one entered last is at the end. Closing fixes the list, but for withdrawals. */
-  of({ id, suite: { arena, side }, closing }: Competition): Entry[] {
+  /** Of every side that it takes. The one entered last is at the end. Closing fixes the list, but for withdrawals. */
+  of({ id, suite: { arena, side }, twoSided, closing }: Competition): Entry[] {
     const rows = this.db
       .prepare<object, { hash: string; uploader: string | null; isChosen: number | null }>(
         `SELECT hash, is_chosen AS isChosen, (SELECT team FROM uploads WHERE uploads.bundle = hash) AS uploader
          FROM bundles LEFT JOIN entries ON competition = :id AND bundle = hash
-         WHERE arena = :arena AND side = :side AND is_withdrawn IS NOT 1
+         WHERE arena = :arena AND side = coalesce(:side, side) AND is_withdrawn IS NOT 1
            AND (:isClosed OR coalesce(entered_at, submitted_at) IS NOT NULL)
          ORDER BY coalesce(entered_at, submitted_at), bundles.rowid`,
       )
-      .all({ id, arena, side, isClosed: Number(closing !== undefined) });
+      .all({ id, arena, side: twoSided ? null : side, isClosed: Number(closing !== undefined) });
     const bundles = new Map(this.bundles.list().map((bundle) => [bundle.hash, bundle]));
     const entries = new Map(
       rows.map(({ hash, uploader, isChosen }) => [

@@ -159,7 +159,7 @@ export const MIGRATIONS: readonly string[] = [
     id INTEGER PRIMARY KEY,
     scenario TEXT NOT NULL REFERENCES scenarios,
     rules_version INTEGER NOT NULL,
-    red TEXT NOT NULL, -- the name of the script in the lineup
+    red TEXT NOT NULL, -- the name of the script or bundle in the lineup
     seed TEXT NOT NULL,
     episodes INTEGER NOT NULL,
     scenario_name TEXT NOT NULL, -- the latest that it was played under
@@ -197,14 +197,15 @@ export const MIGRATIONS: readonly string[] = [
     resampled_means BLOB, -- little-endian doubles
     log TEXT NOT NULL,
     limits TEXT, -- JSON; null if the release that played it stored none
+    is_opponents INTEGER NOT NULL DEFAULT 0, -- whether its failure is the opposing bundle's
     UNIQUE (trial, bundle, limits),
     CHECK ((status = 'ok') = (mean IS NOT NULL))
   ) STRICT;
-  INSERT INTO new_runs SELECT *, NULL FROM runs;
+  INSERT INTO new_runs SELECT *, NULL, 0 FROM runs;
   DROP TABLE runs;
   ALTER TABLE new_runs RENAME TO runs;
   -- Tells which runs are still due without reading past their blobs.
-  CREATE INDEX runs_by_bundle ON runs (bundle, trial, limits, status);
+  CREATE INDEX runs_by_bundle ON runs (bundle, trial, limits, status, is_opponents);
 
   CREATE TABLE competitions (
     id TEXT PRIMARY KEY, -- closings.competition is one too

@@ -15,32 +15,27 @@ export class RunDraft {
   constructor(
     private readonly db: Database,
     private readonly trials: Trials,
-    private readonly suite: Suite,
   ) {
     // Rows are only appended, so a small cache (in KB) does as well as a large one.
     db.exec(`PRAGMA temp.cache_size = -512;
-      CREATE TEMP TABLE IF NOT EXISTS drafts (draft, episode, score, figures, PRIMARY KEY (draft, episode)) WITHOUT ROWID`);
+      CREATE TEMP TABLE IF NOT EXISTS drafts (draft, episode, figures, PRIMARY KEY (draft, episode)) WITHOUT ROWID`);
   }
 
-  readonly addChunk = (
-    { first, count }: Chunk,
-    figures: Float64Array,
-    names: readonly string[],
-  ) => {
-    const insert = this.db.prepare("INSERT INTO temp.drafts VALUES (?, ?, ?, ?)");
-    const metric = names.indexOf(this.suite.metrics[0].figure);
+  readonly addChunk = ({ first, count }: Chunk, figures: Float64Array) => {
+    const insert = this.db.prepare("INSERT INTO temp.drafts VALUES (?, ?, ?)");
     this.db.transaction(() => {
       for (const [index, row] of rowsOf(figures, count).entries())
-        insert.run(this.id, first + index, row[metric], `[${row.join()}]`);
+        insert.run(this.id, first + index, `[${row.join()}]`);
     })();
   };
 
   /**
    * Replaces the bundle's earlier run of this trial under these limits, except that a failure never
    * replaces a score. Call it inside a transaction, once the bundle and the scenario are stored.
+   * The suite is of that one run. Two bundles that met each commit the same episodes as their own.
    */
-  commit(bundle: string, outcome: Outcome): void {
-    const { db, suite } = this;
+  commit(suite: Suite, bundle: string, outcome: Outcome): void {
+    const { db } = this;
     const score = outcome.status === "ok" ? outcome : null;
     const trial = this.trials.save(suite, score?.spec.breakdowns);
     const key = { trial, bundle, limits: limitsText(suite.limits as Limits) };
@@ -51,13 +46,14 @@ export class RunDraft {
     db.prepare(`DELETE FROM runs ${where}`).run(key);
     const { lastInsertRowid: run } = db
       .prepare(
-        `INSERT INTO runs (trial, bundle, limits, status, message, is_trusted, seconds, finished_at, mean, stdev, figures, resampled_means, log)
-         VALUES (:trial, :bundle, :limits, :status, :message, :isTrusted, :seconds, :now, :mean, :stdev, :figures, :resampled, :log)`,
+        `INSERT INTO runs (trial, bundle, limits, status, message, is_opponents, is_trusted, seconds, finished_at, mean, stdev, figures, resampled_means, log)
+         VALUES (:trial, :bundle, :limits, :status, :message, :isOpponents, :isTrusted, :seconds, :now, :mean, :stdev, :figures, :resampled, :log)`,
       )
       .run({
         ...key,
         status: outcome.status,
         message: outcome.status === "ok" ? null : outcome.message,
+        isOpponents: Number("isOpponents" in outcome),
         isTrusted: Number(outcome.isTrusted),
         seconds: outcome.seconds,
         now: new Date().toISOString(),
@@ -68,9 +64,10 @@ export class RunDraft {
         log: outcome.log,
       });
     if (!score) return;
+    const metric = score.spec.figures.indexOf(suite.metrics[0].figure);
     db.prepare(
-      "INSERT INTO episodes SELECT ?, episode, score, figures FROM temp.drafts WHERE draft = ?",
-    ).run(run, this.id);
+      "INSERT INTO episodes SELECT ?, episode, figures ->> ?, figures FROM temp.drafts WHERE draft = ?",
+    ).run(run, `$[${metric}]`, this.id);
   }
 
   [Symbol.dispose](): void {

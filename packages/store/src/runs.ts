@@ -17,6 +17,8 @@ export interface RunStatus {
   trial: number;
   bundle: string;
   status: Outcome["status"];
+  /** 1 if it is a failure of the opposing bundle. */
+  byOpponent: number;
 }
 
 export type StoredRun = RunStatus &
@@ -37,9 +39,8 @@ export class Runs {
     private readonly trials: Trials,
   ) {}
 
-  /** The suite is of the one run that is to be played. */
-  draft(suite: Suite): RunDraft {
-    return new RunDraft(this.db, this.trials, suite);
+  draft(): RunDraft {
+    return new RunDraft(this.db, this.trials);
   }
 
   /**
@@ -48,7 +49,7 @@ export class Runs {
    */
   statusesOf(suite: Suite, bundle?: string): Map<string, RunStatus>[] {
     const select = this.db.prepare<object, RunStatus>(
-      `SELECT id, trial, bundle, status FROM runs
+      `SELECT id, trial, bundle, status, is_opponents AS byOpponent FROM runs
        WHERE trial = :trial ${bundle === undefined ? "" : "AND bundle = :bundle"}
          AND (:limits IS NULL OR :limits = coalesce(limits, (SELECT first_limits FROM competitions WHERE id = :competition)))
        ORDER BY status = 'ok', id`,

@@ -17,12 +17,12 @@ const suite = await suiteIn(scenarios[0]);
 const newPath = (files) => join(folderWith(files), "test.db");
 
 function storeRun(store, outcome, on = suite) {
-  using draft = store.runs.draft(on);
-  draft.addChunk({ first: 0, count: 2 }, Float64Array.of(-1, 7, -3, 7), ["score", "other"]);
+  using draft = store.runs.draft();
+  draft.addChunk({ first: 0, count: 2 }, Float64Array.of(-1, 7, -3, 7));
   store.exclusively(() => {
     store.bundles.save(bundle, "blue");
     for (const scenario of scenarios) store.trials.saveScenario(scenario);
-    draft.commit(bundle.hash, outcome);
+    draft.commit(on, bundle.hash, outcome);
   });
 }
 
@@ -34,7 +34,7 @@ const success = {
   stdev: 1,
   figures: { score: -2, other: 7 },
   resampledMeans: resampleMeans(Float64Array.of(-1, -3)),
-  spec: { breakdowns: {} },
+  spec: { breakdowns: {}, figures: ["score", "other"] },
 };
 const failure = { ...common, status: "timeout", message: "slow" };
 const runsIn = (store) =>

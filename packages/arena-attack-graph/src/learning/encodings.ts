@@ -1,4 +1,5 @@
 import type { Encoding } from "@redoubt/sim-core";
+import { perMachineEncoder } from "./per-machine.ts";
 import { perNodeEncoder } from "./per-node.ts";
 import { perRequestEncoder } from "./per-request.ts";
 
@@ -22,5 +23,23 @@ export const attackerEncodings: Encoding[] = [
     name: "per-request",
     createEncoder: perRequestEncoder,
     defaults: { all: { ...SHARED, scenario: ["web"], hidden: [64] }, ppo: { discount: 0.5 } },
+  },
+];
+
+export const defenderEncodings: Encoding[] = [
+  {
+    name: "per-machine",
+    createEncoder: perMachineEncoder,
+    isPortable: true,
+    defaults: {
+      all: { hidden: [32, 32], discount: 0.99, rewardScale: 0.02, evaluationEpisodes: 500 },
+      ppo: {
+        episodesPerUpdate: 128,
+        minibatches: 4,
+        gaeLambda: 0.9,
+        learningRate: 0.01,
+        evaluateEvery: 50,
+      },
+    },
   },
 ];

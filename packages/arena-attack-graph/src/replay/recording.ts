@@ -39,6 +39,8 @@ export interface Frame {
   /** The detection point that fired, and what the defender did. The attacker sees neither. */
   trigger: string | null;
   defences: string[];
+  /** If a bundle defends: its order, and then all that it saw. */
+  defenderView?: string[];
   availability: number;
   /** Those that are new, or have changed. */
   nodes: NodeState[];

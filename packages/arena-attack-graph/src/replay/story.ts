@@ -28,7 +28,18 @@ export function tellStep(frame: Frame, step: number, showsDefence: boolean): str
   ];
 }
 
-export function narrate({ frames, ending }: Recording, showsDefence: boolean): string[] {
-  const steps = frames.slice(1).flatMap((frame, index) => tellStep(frame, index + 1, showsDefence));
+function tellDefence({ defenderView = [], availability }: Frame, step: number): string[] {
+  const [order, ...news] = defenderView;
+  const percent = Math.round(100 * availability);
+  return [`${step}. ${order}: availability ${percent}%`, ...news.map((line) => `   ${line}`)];
+}
+
+/** The truth; or what the attacker saw, as agent 0, or the defender, as agent 1. */
+export function narrate({ frames, ending }: Recording, agent?: number): string[] {
+  const steps = frames
+    .slice(1)
+    .flatMap((frame, index) =>
+      agent === 1 ? tellDefence(frame, index + 1) : tellStep(frame, index + 1, agent === undefined),
+    );
   return ending === null ? steps : [...steps, ENDINGS[ending]];
 }

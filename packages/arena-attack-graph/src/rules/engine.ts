@@ -1,6 +1,7 @@
 import { type Memory, Random, type Seed, streamWords } from "@redoubt/sim-core";
 import { Kind } from "../attacker.ts";
 import type { Network } from "../scenario/network.ts";
+import { Accounts } from "./accounts.ts";
 import type { Defender } from "./defenders.ts";
 import { Exploits, NO_USER } from "./exploits.ts";
 import { Findings, Knowledge } from "./knowledge.ts";
@@ -19,6 +20,8 @@ export class Engine {
   readonly ledger: Ledger;
   readonly tracker: Tracker;
   readonly turn = new Turn();
+  /** If the scenario has a defence. */
+  readonly accounts: Accounts | undefined;
   /** The latest action's own reward, and what the step returned. */
   raw = 0;
   reward = 0;
@@ -39,11 +42,12 @@ export class Engine {
     this.knowledge = new Knowledge(network);
     this.ledger = new Ledger(network.prices);
     this.tracker = new Tracker(network);
+    this.accounts = network.defence && new Accounts(network.defence, this.machines, maxSteps);
     this.exploits = new Exploits(network, this.machines, this.knowledge, this.ledger, this.turn);
   }
 
   reset(seed: Seed, episode: number): void {
-    const words = streamWords(seed, episode, "attack-graph", 2);
+    const words = streamWords(seed, episode, "attack-graph", this.accounts ? 3 : 2);
     this.tieBreaks = new Random(words, 0);
     this.raw = this.reward = this.rawTotal = this.score = 0;
     this.ending = null;
@@ -52,9 +56,13 @@ export class Engine {
     this.tracker.reset();
     this.ledger.totals.fill(0);
     this.turn.begin(-1, -1);
-    const { nodes } = this.network;
-    for (let node = 0; node < nodes.length; node++)
-      if (nodes[node].startPrivilege > 0) this.exploits.own(node, nodes[node].startPrivilege);
+    this.accounts?.reset();
+    const { nodes, defence } = this.network;
+    if (defence?.entries.length) this.exploits.own(new Random(words, 2).pick(defence.entries), 1);
+    else {
+      for (let node = 0; node < nodes.length; node++)
+        if (nodes[node].startPrivilege > 0) this.exploits.own(node, nodes[node].startPrivilege);
+    }
     this.defenderStream = new Random(words, 1);
     this.startDefender();
   }
@@ -63,7 +71,7 @@ export class Engine {
     return {
       parts: [this],
       constants: [this.network, this.defender],
-      classes: [Machines, Knowledge, Findings, Ledger, Tracker, Turn, Exploits],
+      classes: [Machines, Knowledge, Findings, Ledger, Tracker, Turn, Exploits, Accounts],
       resume: () => {
         this.machines.journal = null;
         // The stock defenders remember nothing but their stream.
@@ -106,6 +114,7 @@ export class Engine {
     this.rawTotal += this.raw;
     this.score += this.reward;
     if (machines.step >= this.maxSteps) this.ending ??= "step-limit";
+    this.accounts?.settle(this.ending);
   }
 
   get isWon(): boolean {
@@ -113,7 +122,7 @@ export class Engine {
   }
 
   private findEnding(): Ending | null {
-    const { goal, nodes } = this.network;
+    const { goal, nodes, defence } = this.network;
     const { ownedCount, availability } = this.machines;
     const isDefended = this.defend !== undefined;
     const isGoalMet =
@@ -124,7 +133,7 @@ export class Engine {
       (!goal.flag || this.knowledge.hasFlag) &&
       (!isDefended || availability < goal.availabilityBelow);
     if (isGoalMet) return "goal";
-    if (isDefended && availability < (this.defender.sla ?? 0)) return "sla-breach";
+    if (isDefended && availability < (defence?.sla ?? this.defender.sla ?? 0)) return "sla-breach";
     return ownedCount === 0 ? "eviction" : null;
   }
 

@@ -7,7 +7,7 @@ import {
 } from "../scenario/network.ts";
 
 /** A node that is ordered to be re-imaged in step t runs again at the end of step t + 16. */
-const REIMAGING_STEPS = 16;
+export const REIMAGING_STEPS = 16;
 
 export type Direction = "inbound" | "outbound";
 
@@ -73,6 +73,21 @@ export class Machines {
     return allows(this.rules[direction][node], port);
   }
 
+  /** Whether its firewall now keeps users from a port that the scenario leaves open. */
+  isCutOff(node: number, port: number): boolean {
+    const { inbound } = this.network.nodes[node];
+    return (
+      this.rules.inbound[node] !== inbound &&
+      allows(inbound, port) &&
+      !this.passes(node, "inbound", port)
+    );
+  }
+
+  /** The coming steps in which availability will count the node as down. */
+  downtimeLeft(node: number): number {
+    return this.isRunning(node) ? 0 : this.reimagedAt[node] + REIMAGING_STEPS - 1 - this.step;
+  }
+
   /** The library's entry hides the node's own. */
   find(node: number, isLocal: boolean, index: number): Vulnerability | undefined {
     return (
@@ -119,6 +134,7 @@ export class Machines {
   setRules(node: number, direction: Direction, rules: readonly Rule[]): void {
     this.rules[direction][node] = rules;
     this.note("changes the firewall of", node);
+    this.isAvailabilityStale ||= this.network.defence !== undefined;
   }
 
   /** Starts or stops the service on that port. Does nothing to a node that is down. */
@@ -158,15 +174,15 @@ export class Machines {
   }
 
   private measureAvailability(): number {
-    const { nodes } = this.network;
+    const { nodes, defence } = this.network;
     let scores = 0;
     let weights = 0;
     for (let node = 0; node < nodes.length; node++) {
       let all = 0;
       let running = 0;
-      for (const { weight, isRunning } of this.services[node]) {
+      for (const { port, weight, isRunning } of this.services[node]) {
         all += weight;
-        if (isRunning) running += weight;
+        if (isRunning && !(defence && this.isCutOff(node, port))) running += weight;
       }
       if (this.isRunning(node)) scores += ((1 + running) / (1 + all)) * nodes[node].weight;
       weights += nodes[node].weight;

@@ -1,7 +1,7 @@
 import { fieldError, InputError, inField } from "@redoubt/sim-core";
 import { pricesOf } from "../rules/prices.ts";
 import { VulnerabilityCompiler } from "./compile-vulnerability.ts";
-import type { Goal, Network, Node, Rule, Service, Vulnerability } from "./network.ts";
+import type { Defence, Goal, Network, Node, Rule, Service, Vulnerability } from "./network.ts";
 import type { NodeData, Scenario } from "./schema.ts";
 import { DEFAULT_PORTS, levelOf, type Vocabularies, vocabulariesOf } from "./vocabularies.ts";
 
@@ -14,6 +14,16 @@ const BASE_GOAL: Goal = {
   flag: false,
 };
 const WEB_GOAL: Goal = { ...BASE_GOAL, reward: -Infinity, ownFraction: 0, flag: true };
+
+const USUAL_DEFENCE: Omit<Defence, "entries"> = {
+  sla: 0.8,
+  downtimeCost: 10,
+  compromiseCost: 2,
+  exploitAlertOdds: 0.3,
+  loginAlertOdds: 0.5,
+  falseAlertOdds: 0.005,
+  scanOdds: 0.6,
+};
 
 /** Checks every name in a scenario, and turns it into an index. */
 export function compileNetwork(scenario: Scenario, source: string): Network {
@@ -74,12 +84,23 @@ export function compileNetwork(scenario: Scenario, source: string): Network {
     histories,
     prices: pricesOf(isWeb, scenario.rewards ?? {}),
     goal: inField(source, "goal.own", () => compileGoal(scenario, names)),
+    defence: scenario.defence && {
+      ...USUAL_DEFENCE,
+      ...scenario.defence,
+      entries: inField(source, "defence.entries", () =>
+        names.nodes.indicesOf(scenario.defence?.entries),
+      ),
+    },
   };
 }
 
 /** Naming nodes replaces the usual goal of owning all, or of taking the flag. */
-function compileGoal({ variant, goal = {} }: Scenario, names: Vocabularies): Goal {
-  const usual = variant === "web" ? WEB_GOAL : BASE_GOAL;
+function compileGoal({ variant, defence, goal = {} }: Scenario, names: Vocabularies): Goal {
+  // Where the goal also needs some downtime, a defender wins by doing nothing.
+  const usual = {
+    ...(variant === "web" ? WEB_GOAL : BASE_GOAL),
+    ...(defence && { availabilityBelow: Infinity }),
+  };
   const own = names.nodes.indicesOf(goal.own);
   return { ...usual, ...(goal.own && { ownFraction: 0, flag: false }), ...goal, own };
 }

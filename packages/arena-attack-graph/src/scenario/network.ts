@@ -109,6 +109,19 @@ export interface Goal {
   flag: boolean;
 }
 
+/** The defender's own game. docs/sides.md explains each number. */
+export interface Defence {
+  /** The attacker starts on one of these, drawn for each episode; or with none, on the start nodes. */
+  entries: readonly number[];
+  sla: number;
+  downtimeCost: number;
+  compromiseCost: number;
+  exploitAlertOdds: number;
+  loginAlertOdds: number;
+  falseAlertOdds: number;
+  scanOdds: number;
+}
+
 export interface Network {
   isWeb: boolean;
   nodes: Node[];
@@ -126,6 +139,7 @@ export interface Network {
   histories: number;
   prices: Float64Array;
   goal: Goal;
+  defence: Defence | undefined;
 }
 
 /** The first rule that names the port decides, and with none it is blocked. */

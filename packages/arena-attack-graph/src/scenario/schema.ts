@@ -138,6 +138,17 @@ const defender = strictObject({
   }).properties,
 });
 
+const defence = someOf({
+  entries: Type.Array(name(), { minItems: 1, maxItems: MAX_NODES, uniqueItems: true }),
+  sla: odds(),
+  downtimeCost: amount(),
+  compromiseCost: amount(),
+  exploitAlertOdds: odds(),
+  loginAlertOdds: odds(),
+  falseAlertOdds: odds(),
+  scanOdds: odds(),
+});
+
 export const scenarioSchema = someOf({
   variant: oneOf(["base", "web"]),
   ...network.properties,
@@ -157,6 +168,7 @@ export const scenarioSchema = someOf({
     flag: Type.Boolean(),
   }),
   defender,
+  defence,
   maxSteps: wholeNumber(1, 1e6),
   rewards: partial(keyedBy(PRICE_NAMES, points())),
 });

@@ -64,8 +64,12 @@ export default command(
       const { name, bundle, run, suite } = candidate;
       const harvest = out === undefined ? undefined : await harvestInto(out, run, flags.force);
       const onGathered = harvest?.add;
-      const outcome = await playAndStore(store as Store, bundle, run, { ...options, onGathered });
+      const outcome = await playAndStore(store as Store, candidate, run, {
+        ...options,
+        onGathered,
+      });
       printLog(name, outcome.log);
+      printLog(suite.opponents[0].red, outcome.opponent?.log);
       if (out !== undefined && outcome.status === "ok")
         writeNew(challengeOutputs(out, bundle, suite, outcome), flags.force);
       const written = outcome.status === "ok" ? harvest?.write() : undefined;

@@ -13,13 +13,17 @@ export default command(
       .positional("folder", { type: "string", default: "my-agent", describe: "Also its name" })
       .options({
         language: choice("The agent's language", LANGUAGES),
-        arena: choice("What the agent plays", ARENA_NAMES),
+        arena: {
+          ...text("What the agent plays", `its side's, or ${ARENA_NAMES[0]}`),
+          choices: ARENA_NAMES,
+        },
+        side: text("The side that it plays, such as red or defender", "the arena's first"),
         team: { ...text("Your team's name"), default: PLACEHOLDER_TEAM },
         ...force,
         ...json,
       }),
-  async ({ folder, language, team, arena, ...flags }) => {
-    writeNew(await starterBundle(folder, { language, team, arena }), flags.force);
+  async ({ folder, language, team, arena, side, ...flags }) => {
+    writeNew(await starterBundle(folder, { language, team, arena, side }), flags.force);
     const python = language === "python" ? " --python <an environment with numpy>" : "";
     const news = `Wrote ${folder}. Score it with: redoubt evaluate ${JSON.stringify(folder)}${python}`;
     printResult(flags, { folder, language }, printable(news));

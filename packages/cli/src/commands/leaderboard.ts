@@ -56,7 +56,7 @@ export default command(
     using store = new Store(flags.db, plays ? "write" : "read");
     const reference = flags.competition ?? (plays ? DEFAULT_COMPETITION : undefined);
     if (reference === undefined) {
-      printBoards(storedBoards(store, runChoice(flags), by), format);
+      printBoards(await storedBoards(store, runChoice(flags), by), format);
       return Exit.Done;
     }
     const found = await findCompetition(store, reference);
@@ -70,7 +70,11 @@ export default command(
     const boards = boardsOf(store, id, by);
     printBoards(boards, format);
     if (!isAllPlayed) return Exit.BadInput;
-    return plays && boards[0].entries.some(({ status }) => status !== "ok")
+    return plays &&
+      boards
+        .filter(({ stage }) => stage === boards[0].stage)
+        .flatMap(({ entries }) => entries)
+        .some(({ status }) => status !== "ok")
       ? Exit.Failed
       : Exit.Done;
   },

@@ -18,7 +18,7 @@ export default command(
   async (flags) => {
     const choice = runChoice(flags);
     const scenario = choice.scenario ?? "toy-ctf";
-    const game = (await chooseGame({ ...choice, scenario })).playByHand(choice.seed ?? 0);
+    const game = (await chooseGame({ ...choice, scenario })).game.playByHand(choice.seed ?? 0);
     const steps: object[] = [];
     const say = (lines: readonly string[]) =>
       (flags.json ? console.error : console.log)(lines.map(printable).join("\n"));

@@ -26,7 +26,7 @@ export default command(
     const verdict: Validation =
       "refusal" in candidate
         ? candidate.refusal
-        : await validate(candidate.bundle, candidate.run, options);
+        : await validate(candidate, candidate.run, options);
     printLog(candidate.name, verdict.log);
     if (flags.json) printJson({ submission: candidate.name, episodes, ...verdict });
     else if (verdict.status !== "ok") console.log(formatFailure(candidate.name, verdict));

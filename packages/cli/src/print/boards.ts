@@ -2,6 +2,7 @@ import {
   type Board,
   boardsAsCsv,
   boardsAsMarkdown,
+  crossTablesOf,
   describeSuite,
   type Format,
   notesOf,
@@ -20,6 +21,9 @@ function terminal(boards: readonly Board[]): string {
         ? terminalTable(table)
         : 'No entries yet. "redoubt submit <bundle>" adds one.';
     return [
+      ...crossTablesOf(board).map(
+        (cross) => `${chalk.bold(cross.title)}\n${terminalTable(cross.table)}\n`,
+      ),
       chalk.bold(printable(describeSuite(board))),
       body,
       ...notesOf(board).map((note) => chalk.dim(note)),

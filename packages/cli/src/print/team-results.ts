@@ -45,7 +45,7 @@ const cellsOf = (standing: Standing | null) =>
     : ["-", standing?.status ?? ""];
 
 export function formatTeamResults(
-  { id: competition, suite }: Competition,
+  { id: competition, suite, twoSided }: Competition,
   teams: TeamResult[],
   format: Format,
 ): string {
@@ -53,14 +53,14 @@ export function formatTeamResults(
   if (format === "csv")
     return csvOf(
       teams.map((team) => recordOf(team, suite.episodes)),
-      CSV_COLUMNS,
+      twoSided ? [...CSV_COLUMNS, "side"] : CSV_COLUMNS,
     );
   return (format === "table" ? terminalTable : markdownOf)({
     header: ["Team", "Entries", "Submission", "Bundle", "Final", "Mean", "Practice", "Mean"],
     align: "lrllrrrr",
-    rows: teams.map(({ team, entries, practice, final }) => [
+    rows: teams.map(({ team, side, entries, practice, final }) => [
       ...[
-        team,
+        side ? `${team} (${side})` : team,
         `${entries}`,
         practice?.submission ?? "(absent)",
         shortHash(practice?.bundle ?? ""),

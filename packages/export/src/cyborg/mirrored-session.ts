@@ -27,11 +27,11 @@ export async function openMirrored(bundle: Bundle, options: CyborgOptions, cybor
       `${name} plays ${plays}, and CybORG takes only a defender of the enterprise arena`,
     );
   }
-  const game = await chooseGame({ scenario: "cage4" }, bundle);
+  const { game } = await chooseGame({ scenario: "cage4" }, bundle);
   checkFit(bundle, game);
 
   const views: View[] = [];
   const noteView = { name: "note-view", arrange: (view: View) => void views.push(view) };
   const batch = mirror(game.createBatch(1, [...wrappers, noteView]), views, cyborg);
-  return openOnBatch(bundle, runOf(game.match, 0, 1, options.limits), batch, options);
+  return openOnBatch({ bundle }, runOf(game.match, 0, 1, options.limits), batch, options);
 }

@@ -22,7 +22,7 @@ const shipped = (name) => readBundle(locateBundle(name));
 
 /** Some of the rows that the policy is asked in an episode, each with the answer that it is scored by. */
 async function playedRows(bundle) {
-  const game = await chooseGame({}, bundle);
+  const { game } = await chooseGame({}, bundle);
   const batch = game.createBatch(1, bundle.manifest.wrappers);
   const { policy } = await readPolicy(bundle, bundle.manifest.policy);
   const opened = await openPolicy(policy, game.side, batch);

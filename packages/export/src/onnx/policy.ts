@@ -14,7 +14,7 @@ export async function onnxOfPolicy(bundle: Bundle, choice: RunChoice): Promise<U
   if (architectureOf(policy) !== perceptron)
     throw new InputError(`${name} is not a perceptron, the only model that can be written as ONNX`);
 
-  const game = await chooseGame(choice, bundle);
+  const { game } = await chooseGame(choice, bundle);
   checkFit(bundle, game);
   const encoder = encoderFor(policy, game.side, game.createBatch(1, wrappers).spec);
   const { scales, ...legend } = encoder.describe?.() ?? {};

@@ -1,5 +1,7 @@
+import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { limitsOf, type Suite } from "@redoubt/runner";
+import { opposingBundle } from "@redoubt/arenas";
+import { limitsOf, locateBundle, type Opponent, readBundle, type Suite } from "@redoubt/runner";
 import {
   findMetric,
   isSameName,
@@ -19,11 +21,18 @@ export interface Board extends Suite {
   entries: Standing[];
 }
 
+interface BoardOptions {
+  by?: string;
+  entrants?: readonly Omit<Contender, "runs">[];
+  /** Built-in players, which have no runs of their own in the store. */
+  scripts?: readonly Contender[];
+}
+
 /** Ranks those bundles on a suite; or with none given, every one that has played it. */
 export function boardOf(
   store: Store,
   suite: Suite,
-  { by, entrants }: { by?: string; entrants?: readonly Omit<Contender, "runs">[] } = {},
+  { by, entrants, scripts = [] }: BoardOptions = {},
 ): Board {
   const { metrics, opponents } = suite;
   const metric = findMetric(metrics, by);
@@ -38,7 +47,7 @@ export function boardOf(
     }));
   });
   const entries = rank(
-    contenders,
+    [...contenders, ...scripts],
     opponents.map(({ weight }) => weight),
     { ...suite, metrics: metricsOf({ metrics, by: metric.figure }) },
   );
@@ -51,9 +60,9 @@ function playersOf(store: Store, runs: ReadonlyMap<string, unknown>) {
 }
 
 /** A board for each stored trial that agrees with `filter` and has that metric, oldest first. */
-export function storedBoards(store: Store, filter: RunChoice, by?: string): Board[] {
+export async function storedBoards(store: Store, filter: RunChoice, by?: string): Promise<Board[]> {
+  const suites = (await matchingTrials(store, filter)).map(({ suite }) => suite);
   return store.snapshot(() => {
-    const suites = matchingTrials(store, filter).map(({ suite }) => suite);
     if (suites.length === 0) return [];
     const { figure } = findMetric(
       suites.flatMap(({ metrics }) => metrics),
@@ -65,9 +74,26 @@ export function storedBoards(store: Store, filter: RunChoice, by?: string): Boar
   });
 }
 
+/** A path means the bundle's contents. Otherwise a name will do, or the start of a bundle's hash. */
+async function opponentNamed(name: string | undefined, leaveOut?: readonly string[]) {
+  if (name === undefined) return () => false;
+  const read = () => readBundle(locateBundle(name), leaveOut).catch(() => undefined);
+  const hash = existsSync(name) ? (await read())?.hash : undefined;
+  return (opponent: Opponent) => {
+    const bundle = opposingBundle(opponent)?.bundle;
+    if (bundle !== undefined && hash !== undefined) return bundle === hash;
+    return (
+      isSameName(opponent.red, name) || (name.length >= 6 && bundle?.startsWith(name) === true)
+    );
+  };
+}
+
 /** If limits were chosen, only runs under those count in them. */
-export function matchingTrials(store: Store, choice: RunChoice): StoredTrial[] {
-  const { scenario, red, seed, episodes } = choice;
+export async function matchingTrials(store: Store, choice: RunChoice): Promise<StoredTrial[]> {
+  const { scenario, red, blue, seed, episodes, leaveOut } = choice;
+  const [isRed, isBlue] = await Promise.all(
+    [red, blue].map((name) => opponentNamed(name, leaveOut)),
+  );
   const patch = patchOf(choice);
   const replaced = Object.entries(readScenario({}, ".", patch).data);
   const limits = choice.limits ? limitsOf(choice.limits) : null;
@@ -81,13 +107,14 @@ export function matchingTrials(store: Store, choice: RunChoice): StoredTrial[] {
     scenario === undefined || isStoredName ? undefined : readScenario(scenario, ".", patch).hash;
   const agrees = ({ suite }: StoredTrial) => {
     const [opponent] = suite.opponents;
+    const isFirstSide = Object.keys(opponent.lineup)[0] === suite.side;
     return (
       (scenario === undefined ||
         (isStoredName ? opponent.scenario === scenario : opponent.scenarioHash === hash)) &&
       replaced.every(([key, value]) =>
         isDeepStrictEqual(store.trials.runAgainst(suite, opponent).match.scenario.data[key], value),
       ) &&
-      (red === undefined || isSameName(opponent.red, red)) &&
+      ((red ?? blue) === undefined || (isFirstSide ? isRed : isBlue)(opponent)) &&
       (seed === undefined || seedText(suite.seed) === seedText(seed)) &&
       (episodes === undefined || suite.episodes === episodes)
     );

@@ -2,7 +2,7 @@ import { canTellApart, hasInterval, type Interval, intervalOf, type Suite } from
 import { findMetric } from "@redoubt/sim-core";
 import type { Store, StoredScore, StoredTrial } from "@redoubt/store";
 import { scoredBy } from "./metrics.ts";
-import { combine, meanFigure, type Ranked, reachedShares } from "./ranking.ts";
+import { combine, counting, meanFigure, type Ranked, reachedShares } from "./ranking.ts";
 import { titlesOf } from "./titles.ts";
 
 export interface Comparison extends Suite {
@@ -26,9 +26,10 @@ export interface Comparison extends Suite {
 export async function compare(
   store: Store,
   pair: readonly Omit<Comparison["a"], "mean">[],
-  suite: Suite,
+  whole: Suite,
   by?: string,
 ): Promise<Comparison> {
+  const suite = counting(whole);
   const metric = findMetric(suite.metrics, by);
   const titleOf = await titlesOf(suite);
   const trials = store.trials.of(suite) as StoredTrial[];

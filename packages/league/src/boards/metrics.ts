@@ -22,6 +22,11 @@ export function scoredBy(
   run: StoredRun | undefined,
 ): StoredRun | undefined {
   if (run?.status !== "ok" || metric.figure === suite.metrics[0].figure) return run;
+  if (metric.negates !== undefined && !(metric.figure in run.figures)) {
+    const other = scoredBy(store, suite, { ...metric, figure: metric.negates }, run) as typeof run;
+    const resampledMeans = other.resampledMeans.map((mean) => 0 - mean);
+    return { ...other, mean: 0 - other.mean, resampledMeans };
+  }
   const values = Float64Array.from(valuesOf(store, suite, metric, run));
   return {
     ...run,

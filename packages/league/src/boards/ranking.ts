@@ -9,7 +9,7 @@ import {
   type Suite,
 } from "@redoubt/runner";
 import type { Metric } from "@redoubt/sim-core";
-import type { StoredBundle, StoredRun, StoredScore } from "@redoubt/store";
+import type { RunStatus, StoredBundle, StoredRun, StoredScore } from "@redoubt/store";
 
 interface Identity {
   submission: string;
@@ -31,8 +31,10 @@ export interface Ranked extends Identity {
   /** Null when it is a mean over several opponents. */
   stdev: number | null;
   ci95: Interval;
-  /** Its mean against each opponent. */
-  means: number[];
+  /** Its mean against each opponent. Null against one that has failed. */
+  means: (number | null)[];
+  /** If it has several opponents, the one against which it did worst, by its place among them. */
+  worst?: { opponent: number; mean: number; ci95: Interval };
   /** Its mean by each of the other metrics. */
   others: Record<string, number>;
   /** For each metric that is a time to some event, the share of episodes in which it came. */
@@ -91,16 +93,31 @@ export function reachedShares(
   return shares.length > 0 ? { reached: Object.fromEntries(shares) } : {};
 }
 
+/** Whether the run is a failure of the bundle's own, and not its opponent's. */
+export const isOwnFailure = (run?: Pick<RunStatus, "status" | "byOpponent">) =>
+  run !== undefined && run.status !== "ok" && !run.byOpponent;
+
+/** The suite without the opponents that have failed. */
+export const counting = (suite: Suite): Suite => ({
+  ...suite,
+  opponents: suite.opponents.filter(({ weight }) => weight > 0),
+});
+
 /** By the first metric: the best first, last the bundles with a failed or missing run. Equal means share a rank. */
 export function rank(
   contenders: readonly Contender[],
-  weights: readonly number[],
+  allWeights: readonly number[],
   { metrics, episodes }: Pick<Suite, "metrics" | "episodes">,
 ): Standing[] {
   const [{ better }, ...others] = metrics;
+  const counted = [...allWeights.keys()].filter((opponent) => allWeights[opponent] > 0);
+  const weights = counted.map((opponent) => allWeights[opponent]);
+  const sign = better === "higher" ? 1 : -1;
   const scored = [];
   const unranked: Unranked[] = [];
-  for (const { bundle, runs, objection } of contenders) {
+  for (const { bundle, runs: all, objection } of contenders) {
+    const runs = counted.map((opponent) => all[opponent]);
+    const failure = all.find(isOwnFailure);
     const { name: submission, team, technique, hash } = bundle;
     const identity = {
       submission,
@@ -110,11 +127,16 @@ export function rank(
       trusted: runs.some((run) => run?.isTrusted),
       ...(isChallenge(bundle) && { challenge: true as const }),
     };
-    if (objection === undefined && runs.every(isScored))
+    if (objection === undefined && !failure && runs.length > 0 && runs.every(isScored))
       scored.push({ identity, runs, ...combine(runs, weights) });
-    else unranked.push({ rank: null, ...identity, ...(objection ?? whyUnranked(bundle, runs)) });
+    else
+      unranked.push({
+        rank: null,
+        ...identity,
+        ...(objection ?? whyUnranked(bundle, failure ? [failure] : runs)),
+      });
   }
-  scored.sort((a, b) => (better === "higher" ? b.mean - a.mean : a.mean - b.mean));
+  scored.sort((a, b) => sign * (b.mean - a.mean));
 
   const ranked: Ranked[] = [];
   let top = 0;
@@ -126,6 +148,7 @@ export function rank(
     if (!isCopy && hasInterval(episodes)) top = place;
     while (top > 0 && !canTellApart(scored[top - 1].resampled, resampled)) top--;
     const rank = ranked.at(-1)?.mean === mean ? ranked[place - 1].rank : place + 1;
+    const worst = runs.reduce((least, run) => (sign * run.mean < sign * least.mean ? run : least));
     ranked.push({
       rank,
       tiedWith: top === place ? rank : ranked[top].rank,
@@ -134,7 +157,14 @@ export function rank(
       mean,
       stdev: runs.length === 1 ? runs[0].stdev : null,
       ci95: intervalOf(resampled),
-      means: runs.map((run) => run.mean),
+      means: allWeights.map((_, opponent) => runs[counted.indexOf(opponent)]?.mean ?? null),
+      ...(allWeights.length > 1 && {
+        worst: {
+          opponent: counted[runs.indexOf(worst)],
+          mean: worst.mean,
+          ci95: intervalOf(worst.resampledMeans),
+        },
+      }),
       others: Object.fromEntries(
         others.map(({ figure }) => [figure, meanFigure(runs, weights, figure)]),
       ),
@@ -150,6 +180,7 @@ function whyUnranked(
 ): Pick<Unranked, "status" | "message" | "obstacle"> {
   for (const run of runs)
     if (run && run.status !== "ok") return { status: run.status, message: run.message };
+  if (runs.length === 0) return { status: "missing", message: "every opponent has failed" };
   const missing = runs.filter((run) => run === undefined).length;
   const message = `${missing} of its ${runs.length} runs not played`;
   return obstacle

@@ -65,7 +65,13 @@ function reportRun(
   titleOf: (figure: string) => string,
 ): RunReport {
   const log = store.runs.logOf(run.id);
-  if (!isScored(run)) return { status: run.status, message: run.message, log };
+  if (!isScored(run))
+    return {
+      status: run.status,
+      message: run.message,
+      log,
+      ...(run.byOpponent === 1 && { isOpponents: true }),
+    };
   const scores = valuesOf(store, trial.suite, metric, run);
   const parts = Object.entries(trial.breakdowns).map(([split, figures]) => [
     split,

@@ -68,6 +68,19 @@ const limitCaveat = ({ title }: Metric) =>
 export const matchTitle = ({ scenario, red }: { scenario: string; red: string }) =>
   red === NO_OPPONENT ? scenario : `${scenario} against ${red}`;
 
+/** A short name for each opponent, with no more than tells it from the others. */
+export function opponentTitles(opponents: Suite["opponents"]): string[] {
+  const isOneScenario = new Set(opponents.map(({ scenarioHash }) => scenarioHash)).size === 1;
+  const titles = opponents.map((each) => (isOneScenario ? each.red : matchTitle(each)));
+  return titles.map((title, index) => {
+    const player = Object.values(opponents[index].lineup).find((each) => each && "bundle" in each);
+    const isShared = titles.indexOf(title) !== titles.lastIndexOf(title);
+    return isShared && player && "bundle" in player
+      ? `${title} (${shortHash(player.bundle)})`
+      : title;
+  });
+}
+
 /** The heading over a metric's means. */
 export const meanTitle = ({ figure, title }: Metric, ofScore = "Mean score") =>
   figure === "score" ? ofScore : title;
@@ -81,6 +94,8 @@ const STAGES = { open: "", closed: ", practice", final: ", final" };
 export function describeSuite({
   competition,
   stage,
+  side,
+  isTwoSided,
   opponents,
   episodes,
   seed,
@@ -90,7 +105,8 @@ export function describeSuite({
   const against =
     opponents.length === 1 ? matchTitle(opponents[0]) : counted(opponents.length, "opponent");
   const version = opponents.length === 1 ? `scenario ${shortHash(scenarioHash)}, ` : "";
-  const prefix = competition === null ? "" : `${competition}${STAGES[stage ?? "open"]}: `;
+  const title = [competition && `${competition}${STAGES[stage ?? "open"]}`, isTwoSided && side];
+  const prefix = title.some(Boolean) ? `${title.filter(Boolean).join(", ")}: ` : "";
   return `${prefix}${against}, ${counted(episodes, "episode")}, seed ${seed} (${version}rules version ${rulesVersion})`;
 }
 

@@ -9,7 +9,7 @@ export interface Admitted {
 
 /** Throws a `SubmissionError` if a check fails. The bundle is built under those limits. */
 export async function admit(bundle: Bundle, limits = DEFAULT_LIMITS): Promise<Admitted> {
-  const game = await chooseGame({}, bundle);
+  const { game } = await chooseGame({}, bundle);
   checkFit(bundle, game);
   await checkBuilds(bundle, limits);
   return { bundle, side: game.side.name };

@@ -1,6 +1,6 @@
 import { globSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { findSide, loadArena } from "@redoubt/arenas";
+import { arenaWithSide, findSide, loadArena } from "@redoubt/arenas";
 import { MANIFEST } from "@redoubt/runner";
 import { InputError, installedPath } from "@redoubt/sim-core";
 
@@ -55,14 +55,24 @@ const STARTERS = {
 /** A working bundle, with types for an editor: its files by path. */
 export async function starterBundle(
   folder: string,
-  { language, team, arena }: { language: Language; team: string; arena: string },
+  {
+    language,
+    team,
+    ...wanted
+  }: { language: Language; team: string; arena?: string; side?: string },
 ): Promise<Map<string, string | Uint8Array>> {
   const { start, types, files } = STARTERS[language];
-  const { starter } = findSide(await loadArena(arena));
+  const found = await (wanted.arena === undefined
+    ? arenaWithSide(wanted.side)
+    : loadArena(wanted.arena));
+  const { name: arena, sides } = found;
+  const own = findSide(found, wanted.side);
+  const { starter } = own;
+  const side = own === sides[0] ? undefined : own.name;
   if (starter === undefined) throw new InputError(`the ${arena} arena has no bundle to start from`);
   const { technique, wrappers, [language]: source } = starter;
   const name = basename(resolve(folder)).slice(0, 100);
-  const manifest = { name, team, technique, arena, wrappers, ...start };
+  const manifest = { name, team, technique, arena, side, wrappers, ...start };
   const typeFiles = filesIn(types, "**/*.{ts,py,typed}", EDITOR_FOLDER);
   const all = [[MANIFEST, json(manifest)] as const, ...Object.entries(files(source)), ...typeFiles];
   return new Map<string, string | Uint8Array>(

@@ -2,8 +2,8 @@ import { randomBytes } from "node:crypto";
 import { counted, InputError } from "@redoubt/sim-core";
 import type { Competition, Entry, Store } from "@redoubt/store";
 import { shortHash } from "../boards/wording.ts";
-import { teamsOf } from "./finalists.ts";
-import { dueRunsOf, practiceOf, stageBoard, stagesOf } from "./stages.ts";
+import { allTeamsOf } from "./finalists.ts";
+import { dueRunsOf, stageBoard, stagesOf } from "./stages.ts";
 
 const FINAL_SEED_BYTES = 16;
 
@@ -24,7 +24,7 @@ export function drawFinal(store: Store, id: string): void {
   const closing = store.competitions.closingOf(id);
   if (closing === undefined || closing.final !== undefined) return;
   store.exclusively(() => {
-    const teams = teamsOf(store, practiceOf(store, store.competitions.find(id) as Competition));
+    const teams = allTeamsOf(store, store.competitions.find(id) as Competition);
     const finalists = teams.flatMap(({ finalist }) => finalist?.hash ?? []);
     if (finalists.length === 0 || teams.some(({ isPending }) => isPending)) return;
     store.competitions.setFinal(id, {
@@ -45,7 +45,7 @@ const titleOf = ({ name, hash }: Entry) => `${name} (${shortHash(hash)})`;
 
 export function reportClosing(store: Store, competition: Competition): ClosingReport {
   const { id, closing } = competition;
-  const teams = teamsOf(store, practiceOf(store, competition));
+  const teams = allTeamsOf(store, competition);
   const leftOut = teams.flatMap(({ team, entries, finalist }) => {
     if (finalist === undefined)
       return `${team || titleOf(entries[0])} has no entry with a score, and so no finalist.`;
@@ -75,7 +75,9 @@ export function reportClosing(store: Store, competition: Competition): ClosingRe
       "waiting",
       `, but ${counted(due, "run")} of its final could not be played. Mend what they need, and close it again.`,
     );
-  const { entries } = stageBoard(store, stagesOf(store, competition)[0]);
+  const entries = stagesOf(store, competition)
+    .filter(({ suite }) => suite.stage === "final")
+    .flatMap((stage) => stageBoard(store, stage).entries);
   const finished = entries.filter(({ status }) => status === "ok").length;
   return finished === 0
     ? report("nobody-finished", ", but nobody finished its final.")

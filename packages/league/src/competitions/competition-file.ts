@@ -1,4 +1,4 @@
-import { basename, dirname } from "node:path";
+import { basename } from "node:path";
 import { Game } from "@redoubt/arenas";
 import {
   LIMIT_NAMES,
@@ -7,20 +7,17 @@ import {
   MAX_EPISODES,
   MAX_LIMIT,
   MIN_LIMITS,
-  type Run,
   runOf,
   suiteOf,
 } from "@redoubt/runner";
 import {
   checkSchema,
   fieldError,
-  findNamed,
   InputError,
   inField,
   locate,
   partial,
   readJsonFile,
-  readScenario,
   type ScenarioDocument,
   seedSchema,
   strictObject,
@@ -29,6 +26,8 @@ import {
 import type { CompetitionRules } from "@redoubt/store";
 import type { TNumber } from "typebox";
 import * as Type from "typebox";
+import type { Admitted } from "../bundles/admission.ts";
+import { oppositionSchema, readOpposition } from "./file-opponents.ts";
 
 /** A competition as a file describes it, checked. */
 export interface CompetitionFile {
@@ -36,10 +35,10 @@ export interface CompetitionFile {
   id: string;
   rules: CompetitionRules;
   scenarios: ScenarioDocument[];
+  /** The bundles among its opponents. */
+  opponents: Admitted[];
 }
 
-const names = Type.Array(Type.String(), { minItems: 1, maxItems: 50, uniqueItems: true });
-const weights = Type.Record(Type.String(), Type.Number({ exclusiveMinimum: 0, maximum: 1e9 }));
 const limits = Object.fromEntries(
   LIMIT_NAMES.map((name) => [name, Type.Number({ minimum: MIN_LIMITS[name], maximum: MAX_LIMIT })]),
 ) as Record<keyof Limits, TNumber>;
@@ -52,14 +51,11 @@ const competitionSchema = strictObject({
     }),
   ),
   description: Type.Optional(Type.String()),
-  scenarios: names,
-  red: Type.Optional(names),
+  ...oppositionSchema.properties,
   episodes: wholeNumber(1, MAX_EPISODES),
   seed: seedSchema(),
-  weights: Type.Optional(partial(strictObject({ scenarios: weights, red: weights }))),
   limits: Type.Optional(partial(strictObject(limits))),
   wrappers: Type.Optional(Type.Array(Type.String())),
-  side: Type.Optional(Type.String()),
   deadline: Type.Optional(Type.String()),
 });
 
@@ -67,56 +63,50 @@ const competitionSchema = strictObject({
 export async function readCompetitionFile(reference: string): Promise<CompetitionFile> {
   const path = locate("competition", "competitions", reference, ".");
   const file = checkSchema(competitionSchema, readJsonFile(path), path);
-  const { description, seed, episodes, side, limits: fileLimits = {} } = file;
+  const { description, seed, episodes, limits: fileLimits = {} } = file;
   if (typeof seed === "number" && Math.abs(seed) > Number.MAX_SAFE_INTEGER)
     throw fieldError(
       path,
       "seed",
       "has more digits than a JSON number keeps; put it in double quotes",
     );
-  const [ofScenario, ofRed] = (["scenarios", "red"] as const).map((field) => {
-    const given = Object.entries(file.weights?.[field] ?? {});
-    const spell = (name: string) => findNamed("key", name, file[field] ?? [], String);
-    return inField(
-      path,
-      `weights.${field}`,
-      () => new Map(given.map(([name, weight]) => [spell(name), weight])),
-    );
-  });
-  const scenarios = file.scenarios.map((name) =>
-    inField(path, "scenarios", () => readScenario(name, dirname(path))),
+  const { sides, scenarios, meetings, opponents } = await readOpposition(file, path);
+  const usual = await Game.open(scenarios[0]);
+  const wrappers = inField(
+    path,
+    "wrappers",
+    () => file.wrappers && usual.namedWrappers(file.wrappers).map(({ name }) => name),
   );
-  if (new Set(scenarios.map(({ arena }) => arena)).size > 1)
-    throw fieldError(path, "scenarios", "are of different arenas; make a competition for each");
-
-  const runs: Run[] = [];
-  const runWeights: number[] = [];
-  let wrappers: string[] | undefined;
-  for (const [index, scenario] of scenarios.entries()) {
-    const usual = await Game.open(scenario);
-    await inField(path, "side", () => Game.open(scenario, { side }));
-    wrappers = inField(
-      path,
-      "wrappers",
-      () => file.wrappers && usual.namedWrappers(file.wrappers).map(({ name }) => name),
-    );
-    for (const opponent of file.red ?? [undefined]) {
-      const { match } = await inField(path, "red", () => Game.open(scenario, { side, opponent }));
-      runs.push(runOf(match, seed, episodes, fileLimits));
-      runWeights.push(
-        (ofScenario.get(file.scenarios[index]) ?? 1) * (ofRed.get(opponent ?? "") ?? 1),
-      );
-    }
-  }
+  const suites = await Array.fromAsync(sides, (games) =>
+    suiteOf(
+      games.map(({ game }) => runOf(game.match, seed, episodes, fileLimits)),
+      games.map(({ weight }) => weight),
+    ),
+  );
   const id = (file.id?.trim() ?? basename(path, ".json")).normalize();
   const suite = {
-    ...(await suiteOf(runs, runWeights)),
+    ...suites[0],
     competition: id,
     stage: "open" as const,
     limits: limitsOf(fileLimits),
   };
+  const twoSided =
+    suites.length === 1
+      ? undefined
+      : {
+          sides: suites.map(({ side, metrics, opponents }, index) => ({
+            side,
+            metrics,
+            opponents: opponents.map((each, place) => ({
+              ...each,
+              weight: sides[index][place].weight,
+            })),
+          })),
+          scenarios: meetings,
+        };
   const deadline = inField(path, "deadline", () => parseDeadline(file.deadline));
-  return { path, id, scenarios, rules: { description, suite, fileLimits, wrappers, deadline } };
+  const rules = { description, suite, twoSided, fileLimits, wrappers, deadline };
+  return { path, id, scenarios, opponents, rules };
 }
 
 /** A time with no zone would mean another instant on each machine. */

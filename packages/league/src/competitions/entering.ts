@@ -4,8 +4,8 @@ import { InputError, unknownName } from "@redoubt/sim-core";
 import type { Competition, Entry, Store } from "@redoubt/store";
 import type { Admitted } from "../bundles/admission.ts";
 import { findBundle, pickBundle } from "../bundles/finding.ts";
-import { type TeamEntries, teamsOf } from "./finalists.ts";
-import { objectionTo, practiceOf } from "./stages.ts";
+import { allTeamsOf, type TeamEntries } from "./finalists.ts";
+import { objectionTo } from "./stages.ts";
 
 /** Why teams can change nothing in it at that time, if they cannot. */
 export function whyShut(
@@ -26,7 +26,8 @@ export function whyUnfit(
   const { id, suite } = competition;
   if (manifest.arena !== suite.arena)
     return `it is for the arena ${manifest.arena}, and ${id} is played in ${suite.arena}`;
-  if (side !== suite.side) return `it plays ${side}, and ${id} is for ${suite.side}`;
+  if (side !== suite.side && !competition.twoSided)
+    return `it plays ${side}, and ${id} is for ${suite.side}`;
   return objectionTo(competition, manifest)?.message;
 }
 
@@ -94,7 +95,7 @@ export function chooseFinalist(store: Store, id: string, hash: string): void {
 }
 
 function teamWith(store: Store, competition: Competition, hash: string): TeamEntries {
-  const teams = teamsOf(store, practiceOf(store, competition));
+  const teams = allTeamsOf(store, competition);
   return teams.find(({ entries }) => entries.some((entry) => entry.hash === hash)) as TeamEntries;
 }
 

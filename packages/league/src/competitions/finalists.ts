@@ -1,6 +1,7 @@
-import type { Entry, Store } from "@redoubt/store";
+import type { Competition, Entry, Store } from "@redoubt/store";
+import { isOwnFailure } from "../boards/ranking.ts";
 import { PLACEHOLDER_TEAM } from "../bundles/starter.ts";
-import { objectionTo, type Stage } from "./stages.ts";
+import { objectionTo, practicesOf, type Stage } from "./stages.ts";
 
 /** A team's part in a practice. */
 export interface TeamEntries {
@@ -19,10 +20,9 @@ const teamOf = ({ uploader, team }: Entry) => uploader ?? (team === PLACEHOLDER_
 /** Each team, with the entry that plays for it in the final: the one that it chose, or else its last that has not failed. */
 export function teamsOf(store: Store, { competition, suite, entries }: Stage): TeamEntries[] {
   const statuses = store.runs.statusesOf(suite);
-  const runsOf = ({ hash }: Entry) => statuses.map((runs) => runs.get(hash)?.status);
+  const runsOf = ({ hash }: Entry) => statuses.map((runs) => runs.get(hash));
   const hasFailed = (entry: Entry) =>
-    objectionTo(competition, entry) ||
-    runsOf(entry).some((status) => status !== undefined && status !== "ok");
+    objectionTo(competition, entry) || runsOf(entry).some(isOwnFailure);
   // Anyone can write a team's name in a manifest, so that never displaces the team's own upload.
   const claimOf = ({ isChosen, uploader }: Entry) => 2 * +isChosen + +(uploader !== null);
   const drawn = competition.closing?.final && new Set(competition.closing.final.finalists);
@@ -37,3 +37,7 @@ export function teamsOf(store: Store, { competition, suite, entries }: Stage): T
     return { team: teamOf(byClaim.at(-1) as Entry), entries: own, finalist, isPending };
   });
 }
+
+/** Each team, once for each side that it has entered for. */
+export const allTeamsOf = (store: Store, competition: Competition) =>
+  practicesOf(store, competition).flatMap((practice) => teamsOf(store, practice));

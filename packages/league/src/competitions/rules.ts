@@ -43,9 +43,9 @@ export function settleRules(
   const stored = store.competitions.find(id);
   const file = typeof found === "string" ? undefined : found;
   const given = file?.rules ?? (stored as Competition);
-  const { description, fileLimits, wrappers, deadline } = given;
+  const { description, twoSided, fileLimits, wrappers, deadline } = given;
   const suite = { ...given.suite, limits: limitsOf({ ...limitsAfter(given, stored), ...limits }) };
-  const rules = { description, suite, fileLimits, wrappers, deadline };
+  const rules = { description, suite, twoSided, fileLimits, wrappers, deadline };
   const changes = stored ? differences(stored, rules) : [];
   if (stored && changes.length === 0) return stored;
 
@@ -71,6 +71,7 @@ export function settleRules(
     if (JSON.stringify(store.competitions.find(id)) !== JSON.stringify(stored))
       return settleRules(store, found, options);
     for (const scenario of file?.scenarios ?? []) store.trials.saveScenario(scenario);
+    for (const { bundle, side } of file?.opponents ?? []) store.bundles.save(bundle, side);
     store.competitions.save(id, rules);
     const competition = store.competitions.find(id) as Competition;
     if (stored)
@@ -97,6 +98,7 @@ function differences(before: CompetitionRules, now: CompetitionRules): string[] 
   const comparable = ({
     description,
     suite,
+    twoSided,
     fileLimits,
     wrappers,
     deadline,
@@ -104,6 +106,11 @@ function differences(before: CompetitionRules, now: CompetitionRules): string[] 
     description,
     opponents: suite.opponents.map(({ scenarioHash, lineup }) => [scenarioHash, lineup]),
     weights: suite.opponents.map(({ weight }) => weight),
+    sides:
+      twoSided &&
+      [...twoSided.sides.flatMap(({ opponents }) => opponents), ...twoSided.scenarios].map(
+        (each) => ({ ...each, scenario: undefined }),
+      ),
     episodes: suite.episodes,
     seed: seedText(suite.seed),
     "rules version": suite.rulesVersion,

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Backend, type Outcome, Scheduler } from "@redoubt/runner";
+import { type Backend, type Outcome, playerOf, Scheduler } from "@redoubt/runner";
 import { messageOf, type Progress, type ProgressBar } from "@redoubt/sim-core";
 import type { Competition, Store } from "@redoubt/store";
+import { draftRun } from "../runs/storing.ts";
 import { drawFinal } from "./closing.ts";
-import { type DueRun, dueRunsOf, isSettled } from "./stages.ts";
+import { type DueRun, dueRunsOf } from "./stages.ts";
 
 const POLL_MILLISECONDS = 25;
 const RETRY_MILLISECONDS = 30_000;
@@ -26,12 +27,11 @@ export interface ScoringOptions {
   notify(message: string): void;
 }
 
-/** The same for the same run, whichever competitions count it. */
+/** The same for the same run, whichever competitions count it, and whichever of two bundles is its entry. */
 const keyOf = ({ suite, opponent, entry }: DueRun) =>
   JSON.stringify([
-    entry.hash,
     opponent.scenarioHash,
-    opponent.lineup,
+    { ...opponent.lineup, [suite.side]: playerOf(entry) },
     suite.rulesVersion,
     suite.seed,
     suite.episodes,
@@ -132,21 +132,22 @@ export class Scoring {
     counts.episodes += suite.episodes;
     this.underWay.set(key, controller);
     try {
-      using draft = store.runs.draft(single);
+      const run = store.trials.runAgainst(suite, opponent);
       const storedId = () => store.runs.statusesOf(single, hash)[0].get(hash)?.id;
       const failure = options.retryFailed ? storedId() : undefined;
+      using draft = await draftRun(store, run, playerOf(entry));
       const outcome: Outcome | undefined = await this.scheduler
         .play({
-          run: store.trials.runAgainst(suite, opponent),
+          run,
           owner: entry.uploader ?? (entry.team || hash),
           signal: controller.signal,
           load: () => {
             counts.hasBegun = true;
             this.report();
-            return store.bundles.load(hash);
+            return store.bundles.contestants(hash, run);
           },
-          onChunk: (chunk, figures, names) => {
-            draft.addChunk(chunk, figures, names);
+          onChunk: (chunk, figures) => {
+            draft.addChunk(chunk, figures);
             counts.done += chunk.count;
             this.bar?.advance(chunk.count);
             this.report();
@@ -158,7 +159,7 @@ export class Scoring {
       if (outcome === undefined) return;
       if (options.retryFailed) this.tried.set(key, Infinity);
       store.exclusively(() => {
-        if (storedId() === failure && !isSettled(store, single, hash)) draft.commit(hash, outcome);
+        if (storedId() === failure) draft.commit(outcome);
       });
     } finally {
       this.underWay.delete(key);

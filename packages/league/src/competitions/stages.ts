@@ -4,13 +4,15 @@ import {
   type Limits,
   limitsText,
   type Opponent,
+  playerOf,
   type Suite,
 } from "@redoubt/runner";
 import { isSameName } from "@redoubt/sim-core";
 import type { Competition, Entry, Store } from "@redoubt/store";
 import { type Board, boardOf } from "../boards/boards.ts";
+import { distinct, withoutFailed } from "../boards/opposition.ts";
 
-/** A competition's practice or its final: what is played, and by whom. */
+/** A competition's practice or its final, for one side: what is played, and by whom. */
 export interface Stage {
   competition: Competition;
   suite: Suite;
@@ -18,22 +20,46 @@ export interface Stage {
   entries: Entry[];
 }
 
-export function practiceOf(store: Store, competition: Competition): Stage {
+/** A stage for each side that takes entries. */
+function sidesOf(store: Store, competition: Competition, suite: Suite, entries: Entry[]): Stage[] {
+  const { twoSided } = competition;
+  const entriesOf = (side: string) => entries.filter((entry) => entry.side === side);
+  const suites = twoSided?.sides.map(({ opponents, ...own }, index): Suite => {
+    const { side } = twoSided.sides[1 - index];
+    const players = entriesOf(side).filter((entry) => !objectionTo(competition, entry));
+    const met = twoSided.scenarios.flatMap((scenario) =>
+      players.map((entry) => ({
+        ...scenario,
+        lineup: { ...opponents[0].lineup, [side]: playerOf(entry) },
+        red: entry.name,
+      })),
+    );
+    return { ...suite, ...own, isTwoSided: true, opponents: distinct([...opponents, ...met]) };
+  });
+  return withoutFailed(store, suites ?? [suite], entries).map((own) => ({
+    competition,
+    suite: own,
+    entries: entriesOf(own.side),
+  }));
+}
+
+/** One for each side that takes entries. */
+export function practicesOf(store: Store, competition: Competition): Stage[] {
   const suite: Suite = { ...competition.suite, stage: competition.closing ? "closed" : "open" };
-  return { competition, suite, entries: store.entries.of(competition) };
+  return sidesOf(store, competition, suite, store.entries.of(competition));
 }
 
 /** Its final, if that is drawn, and then its practice. */
 export function stagesOf(store: Store, competition: Competition): Stage[] {
-  const practice = practiceOf(store, competition);
+  const practices = practicesOf(store, competition);
   const final = competition.closing?.final;
-  if (final === undefined) return [practice];
+  if (final === undefined) return practices;
   const finalists = new Set(final.finalists);
-  const entries = practice.entries.filter(({ hash }) => finalists.has(hash));
-  return [
-    { competition, suite: { ...practice.suite, stage: "final", seed: final.seed }, entries },
-    practice,
-  ];
+  const entries = practices.flatMap(({ entries }) =>
+    entries.filter(({ hash }) => finalists.has(hash)),
+  );
+  const suite: Suite = { ...competition.suite, stage: "final", seed: final.seed };
+  return [...sidesOf(store, competition, suite, entries), ...practices];
 }
 
 /** Why an entry may not take part, if it may not. */

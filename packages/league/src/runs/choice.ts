@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { ARENA_NAMES, findSide, Game, loadArena } from "@redoubt/arenas";
+import { ARENA_NAMES, arenaWithSide, findSide, Game, loadArena } from "@redoubt/arenas";
 import {
   type Bundle,
   CHALLENGE_LIMITS,
@@ -14,11 +14,18 @@ import {
   DEFAULT_ARENA,
   InputError,
   inField,
+  isSameName,
   readScenario,
   type ScenarioDocument,
   type ScenarioReference,
   type Seed,
 } from "@redoubt/sim-core";
+import {
+  findOpposingBundle,
+  type OpposedGame,
+  openAgainst,
+  openAgainstBundle,
+} from "./opponents.ts";
 
 /** A run as a user names it. What is left out takes its default. */
 export interface RunChoice {
@@ -27,7 +34,14 @@ export interface RunChoice {
   maxSteps?: number;
   /** A folder of seed inputs, in place of the scenario's own. */
   corpus?: string;
+  /** The side that is played, where no bundle says so. */
+  side?: string;
+  /** The opponent of an arena's first side: a built-in script, or else a bundle. */
   red?: string;
+  /** The opponent of its second side. */
+  blue?: string;
+  /** Files that are no part of an opposing bundle. */
+  leaveOut?: readonly string[];
   seed?: Seed;
   episodes?: number;
   limits?: Partial<Limits>;
@@ -41,14 +55,22 @@ export const patchOf = ({ maxSteps, corpus }: RunChoice) => ({
   corpus: corpus === undefined ? undefined : { $folder: resolve(corpus) },
 });
 
-/** The scenario that was chosen, or else the bundle's own, or else that of its arena. */
-async function chooseScenario(choice: RunChoice, bundle?: Bundle): Promise<ScenarioDocument> {
-  const { scenario, arena = "" } = bundle?.manifest ?? {};
-  const reference =
-    choice.scenario ??
-    scenario ??
-    (await loadArena(ARENA_NAMES.includes(arena) ? arena : undefined)).defaultScenario;
-  const document = readScenario(reference, ".", patchOf(choice));
+/** The scenario that was chosen, or else the bundle's own, or else that of its side or its arena. */
+export async function chooseScenario(
+  choice: RunChoice,
+  bundle?: Bundle,
+): Promise<ScenarioDocument> {
+  const { scenario, arena: name = "", side = choice.side } = bundle?.manifest ?? {};
+  const usual = async () => {
+    const arena = await (ARENA_NAMES.includes(name) ? loadArena(name) : arenaWithSide(side));
+    const own = arena.sides.find((each) => isSameName(each.name, side ?? ""));
+    return own?.defaultScenario ?? arena.defaultScenario;
+  };
+  const document = readScenario(
+    choice.scenario ?? scenario ?? (await usual()),
+    ".",
+    patchOf(choice),
+  );
   if (choice.maxSteps !== undefined && document.arena === DEFAULT_ARENA) {
     throw new InputError(
       `a step limit is for attack graphs and coverage; an episode of ${document.name} lasts its "phaseTicks"`,
@@ -57,20 +79,56 @@ async function chooseScenario(choice: RunChoice, bundle?: Bundle): Promise<Scena
   return document;
 }
 
-/** The game in which the bundle's side is open. */
-export async function chooseGame(choice: RunChoice, bundle?: Bundle): Promise<Game> {
-  const scenario = await chooseScenario(choice, bundle);
-  let side: string | undefined;
-  if (bundle?.manifest.arena === scenario.arena && bundle.manifest.side !== undefined) {
-    const arena = await inField(scenario.source, "arena", () => loadArena(scenario.arena));
-    const find = () => findSide(arena, bundle.manifest.side).name;
-    side = invalidUnless(() => inField(MANIFEST, "side", find));
-  }
-  return Game.open(scenario, { side, opponent: choice.red });
+/** The side that a bundle plays in that scenario's arena, or else the one that was chosen. */
+async function chooseSide(scenario: ScenarioDocument, choice: RunChoice, bundle?: Bundle) {
+  const arena = await inField(scenario.source, "arena", () => loadArena(scenario.arena));
+  const side =
+    bundle?.manifest.arena === scenario.arena
+      ? invalidUnless(() => inField(MANIFEST, "side", () => findSide(arena, bundle.manifest.side)))
+      : findSide(arena, choice.side);
+  return { side: side.name, isFirst: side === arena.sides[0], arena };
 }
 
-export async function chooseRun(choice: RunChoice, bundle?: Bundle): Promise<Run> {
+/** The game in which the bundle's side is open. */
+export async function chooseGame(choice: RunChoice, bundle?: Bundle): Promise<OpposedGame> {
+  const scenario = await chooseScenario(choice, bundle);
+  const { side, isFirst, arena } = await chooseSide(scenario, choice, bundle);
+  const [name, misplaced] = isFirst ? [choice.red, choice.blue] : [choice.blue, choice.red];
+  if (name === undefined && misplaced !== undefined) {
+    const other = arena.sides.find((each) => each.name !== side)?.name;
+    const advice = other ? `name its opponent with --${other}` : "it has no opponent";
+    throw new InputError(`${bundle?.manifest.name ?? "your agent"} plays ${side}; ${advice}`);
+  }
+  if (name === undefined || !isFirst || choice.scenario !== undefined)
+    return openAgainst(scenario, side, name, choice);
+  const opponent = await findOpposingBundle(await Game.open(scenario), name, choice);
+  if (opponent === undefined) return openAgainst(scenario, side, name);
+  // Two bundles meet in one scenario, whichever is scored: by default, that of the second side's.
+  const isAtHome = opponent.manifest.arena === scenario.arena;
+  return openAgainstBundle(
+    isAtHome ? await chooseScenario(choice, opponent) : scenario,
+    side,
+    opponent,
+  );
+}
+
+/** A run, and the bundle that its lineup names, if it names one. */
+export interface OpposedRun {
+  run: Run;
+  opponent?: Bundle;
+}
+
+export async function chooseRun(choice: RunChoice, bundle?: Bundle): Promise<OpposedRun> {
+  const { game, opponent } = await chooseGame(choice, bundle);
+  return { run: runIn(game, choice, [bundle, opponent]), opponent };
+}
+
+export function runIn(
+  game: Game,
+  choice: RunChoice,
+  bundles: readonly (Bundle | undefined)[],
+): Run {
   const { seed = 0, episodes = DEFAULT_EPISODES, limits } = choice;
-  const usual = bundle && isChallenge(bundle.manifest) ? CHALLENGE_LIMITS : {};
-  return runOf((await chooseGame(choice, bundle)).match, seed, episodes, { ...usual, ...limits });
+  const usual = bundles.some((each) => each && isChallenge(each.manifest)) ? CHALLENGE_LIMITS : {};
+  return runOf(game.match, seed, episodes, { ...usual, ...limits });
 }

@@ -1,7 +1,7 @@
 import { evaluate, type Interval, type Machine, SubmissionError } from "@redoubt/runner";
 import { appendColumns } from "@redoubt/sim-core";
 import type { RunChoice } from "./choice.ts";
-import { readCandidates } from "./evaluation.ts";
+import { explainFailure, readCandidates } from "./evaluation.ts";
 
 export interface Columns {
   /** Each episode's value of the arena's metric, in order. */
@@ -25,8 +25,10 @@ export async function evaluateInColumns(
   const figures = {};
   const outcome = await evaluate(candidate.bundle, candidate.run, {
     ...machine,
+    opponent: candidate.opponent,
     onChunk: (_, rows, names) => appendColumns(figures, names, rows),
   });
-  if (outcome.status !== "ok") throw new SubmissionError(outcome.status, outcome.message);
+  if (outcome.status !== "ok")
+    throw new SubmissionError(outcome.status, explainFailure(outcome), outcome.isOpponents);
   return { scores: [...outcome.scores], figures, ci95: outcome.ci95, log: outcome.log };
 }

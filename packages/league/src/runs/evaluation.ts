@@ -1,7 +1,8 @@
 import { basename, resolve } from "node:path";
-import { Game } from "@redoubt/arenas";
+import { Game, opponentOf } from "@redoubt/arenas";
 import {
   type Bundle,
+  type Contestants,
   checkFit,
   checkMachine,
   evaluate,
@@ -12,54 +13,91 @@ import {
   locateBundle,
   type Machine,
   type Outcome,
+  playerOf,
   type Run,
   readBundle,
   type Suite,
   suiteOf,
   workerCount,
 } from "@redoubt/runner";
-import type { Metric, Progress, Seed } from "@redoubt/sim-core";
+import {
+  type Chunk,
+  InputError,
+  type Metric,
+  messageOf,
+  type Progress,
+  type Seed,
+} from "@redoubt/sim-core";
 import type { Store } from "@redoubt/store";
-import { isSettled } from "../competitions/stages.ts";
 import { chooseRun, type RunChoice } from "./choice.ts";
+import { draftRun } from "./storing.ts";
 
 export interface PlayOptions extends Machine {
   progress?: Progress;
   onGathered?(gathered: object): void;
 }
 
-/** Plays a bundle and stores the run, whole or not at all. What a finished competition stands on is kept. */
-export async function playAndStore(
+/** Stores a run that `play` plays, whole or not at all. */
+export async function storeRun(
   store: Store,
-  bundle: Bundle,
+  { bundle, opponent }: Contestants,
   run: Run,
-  { progress, ...machine }: PlayOptions,
+  play: (onChunk: (chunk: Chunk, figures: Float64Array) => void) => Promise<Outcome>,
 ): Promise<Outcome> {
-  const suite = await suiteOf([run]);
-  const [{ scenario, red }] = suite.opponents;
-  using draft = store.runs.draft(suite);
-  using bar = progress?.(`${bundle.manifest.name} on ${scenario}, ${red}`, run.episodes);
-  const outcome = await evaluate(bundle, run, {
-    ...machine,
-    onChunk(chunk, figures, names) {
-      draft.addChunk(chunk, figures, names);
-      bar?.advance(chunk.count);
-    },
-  });
+  using draft = await draftRun(store, run, playerOf(bundle));
+  const outcome = await play(draft.addChunk);
   store.exclusively(() => {
-    if (isSettled(store, suite, bundle.hash)) return;
-    store.bundles.save(bundle, suite.side);
+    store.bundles.save(bundle, draft.suites[0].side);
+    if (opponent) store.bundles.save(opponent, draft.suites[1].side);
     store.trials.saveScenario(run.match.scenario);
-    draft.commit(bundle.hash, outcome);
+    draft.commit(outcome);
   });
   return outcome;
 }
 
+/** Plays a bundle with this machine to itself, and stores the run. */
+export async function playAndStore(
+  store: Store,
+  { bundle, opponent }: Contestants,
+  run: Run,
+  { progress, ...machine }: PlayOptions,
+): Promise<Outcome> {
+  const { match, episodes } = run;
+  const title = `${bundle.manifest.name} on ${match.scenario.name}, ${opponentOf(match)}`;
+  using bar = progress?.(title, episodes);
+  return await storeRun(store, { bundle, opponent }, run, (addChunk) =>
+    evaluate(bundle, run, {
+      ...machine,
+      opponent,
+      onChunk(chunk, figures) {
+        addChunk(chunk, figures);
+        bar?.advance(chunk.count);
+      },
+    }),
+  );
+}
+
+/** For whoever runs both bundles: an opponent's failure has its cause too. */
+export function explainFailure(failure: Failure & { opponent?: Outcome }): string {
+  const { message, isOpponents, opponent } = failure;
+  return isOpponents && opponent && opponent.status !== "ok"
+    ? `${message}: ${opponent.message}`
+    : message;
+}
+
 /** A bundle and its run, or the reason why it cannot be played. */
 export type Candidate = { name: string; run: Run; suite: Suite } & (
-  | { bundle: Bundle }
+  | Contestants
   | { refusal: Failure }
 );
+
+function checkOpponent(opponent: Bundle, machine: Machine): void {
+  try {
+    checkMachine(opponent, machine);
+  } catch (error) {
+    throw new InputError(`the opponent ${opponent.manifest.name}: ${messageOf(error)}`);
+  }
+}
 
 /** Reads and checks everything first, so that bad input stops the command before anything is stored. */
 export async function readCandidates(
@@ -72,17 +110,28 @@ export async function readCandidates(
   for (const path of references.map(locateBundle)) {
     let bundle: Bundle | undefined;
     let run: Run | undefined;
-    let verdict: { bundle: Bundle } | { refusal: Failure };
+    let verdict: Contestants | { refusal: Failure };
     try {
       bundle = await readBundle(path, options.leaveOut);
       expectBuild(bundle);
-      run = await chooseRun(choice, bundle);
+      const { opponent, ...chosen } = await chooseRun(
+        { ...choice, leaveOut: options.leaveOut },
+        bundle,
+      );
+      run = chosen.run;
       checkFit(bundle, await Game.of(run.match));
       checkMachine(bundle, options);
-      verdict = { bundle };
+      if (opponent) checkOpponent(opponent, options);
+      verdict = { bundle, opponent };
     } catch (error) {
       verdict = { refusal: failureOf(error) };
-      run ??= await chooseRun({ ...choice, red: bundle ? undefined : choice.red });
+      run ??= (
+        await chooseRun({
+          ...choice,
+          red: bundle || choice.blue ? undefined : choice.red,
+          blue: undefined,
+        })
+      ).run;
     }
     const name = bundle?.manifest.name ?? basename(resolve(path));
     candidates.push({ name, run, suite: await suiteOf([run]), ...verdict });
@@ -130,8 +179,10 @@ export function resultOf(candidate: Candidate, outcome: Outcome | Failure): Resu
     ...("log" in outcome && outcome.log !== "" && { log: outcome.log }),
     ...("isTrusted" in outcome && outcome.isTrusted && { trusted: true as const }),
   };
-  if (outcome.status !== "ok")
-    return { ...head, status: outcome.status, episodes, message: outcome.message, ...tail };
+  if (outcome.status !== "ok") {
+    const { status, isOpponents } = outcome;
+    return { ...head, status, episodes, message: explainFailure(outcome), isOpponents, ...tail };
+  }
   const { status, mean, stdev, ci95, scores, figures, spec } = outcome;
   return {
     ...head,

@@ -55,10 +55,10 @@ export async function replayEpisode(
       `that run was played under rules version ${suite.rulesVersion}, and this release has ${rulesVersion}; evaluate the bundle again`,
     );
   }
-  const bundle = store.bundles.load(hash);
   const against = suite.opponents[opponent];
   const again = store.trials.runAgainst({ ...suite, limits: run.limits ?? suite.limits }, against);
-  const { agents, recording, figures } = await recordEpisode(bundle, again, episode, machine);
+  const contestants = store.bundles.contestants(hash, again);
+  const { agents, recording, figures } = await recordEpisode(contestants, again, episode, machine);
 
   const storedFigures = new Map(
     Object.keys(run.figures).map((name, index) => [name, stored[index]]),
@@ -67,7 +67,7 @@ export async function replayEpisode(
     (name) => figures[name] !== storedFigures.get(name),
   );
   return {
-    submission: bundle.manifest.name,
+    submission: contestants.bundle.manifest.name,
     bundle: hash,
     arena,
     scenario: against.scenario,

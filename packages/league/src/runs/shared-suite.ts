@@ -1,23 +1,18 @@
-import {
-  type Bundle,
-  limitsOf,
-  type Run,
-  SubmissionError,
-  type Suite,
-  suiteOf,
-} from "@redoubt/runner";
+import { type Bundle, limitsOf, SubmissionError, type Suite, suiteOf } from "@redoubt/runner";
+import { isSameName } from "@redoubt/sim-core";
 import type { Competition, Store } from "@redoubt/store";
 import { matchingTrials } from "../boards/boards.ts";
-import { isScored } from "../boards/ranking.ts";
-import { chooseRun, type RunChoice } from "./choice.ts";
-import { type PlayOptions, playAndStore } from "./evaluation.ts";
+import { counting, isScored } from "../boards/ranking.ts";
+import { practicesOf, type Stage } from "../competitions/stages.ts";
+import { chooseRun, type OpposedRun, type RunChoice } from "./choice.ts";
+import { explainFailure, type PlayOptions, playAndStore } from "./evaluation.ts";
 
 export const DEFAULT_COMPARISON_EPISODES = 1000;
 
 /** What to look at some bundles on. It comes with its runs, unless all of them have a score in each. */
 export interface SharedSuite {
   suite: Suite;
-  runs: Run[];
+  runs: OpposedRun[];
 }
 
 const allScored = (store: Store, suite: Suite, bundles: readonly Bundle[]) =>
@@ -30,12 +25,15 @@ export function competitionSuite(
   bundles: readonly Bundle[],
   choice: RunChoice,
 ): SharedSuite {
+  const practices = practicesOf(store, competition);
+  const isOwn = ({ suite }: Stage) => isSameName(suite.side, bundles[0].manifest.side ?? "");
   const suite = {
-    ...competition.suite,
+    ...counting((practices.find(isOwn) ?? practices[0]).suite),
     limits: limitsOf({ ...competition.suite.limits, ...choice.limits }),
   };
   const opponents = allScored(store, suite, bundles) ? [] : suite.opponents;
-  return { suite, runs: opponents.map((opponent) => store.trials.runAgainst(suite, opponent)) };
+  const runs = opponents.map((opponent) => store.trials.runAgainst(suite, opponent));
+  return { suite, runs: runs.map((run) => ({ run, opponent: store.bundles.opponentIn(run) })) };
 }
 
 /** The longest stored trial that all have played and that agrees with `choice`; or else `choice` itself. */
@@ -45,19 +43,19 @@ export async function findSharedSuite(
   choice: RunChoice,
   defaultEpisodes: number,
 ): Promise<SharedSuite> {
-  const [shared] = matchingTrials(store, choice)
+  const [shared] = (await matchingTrials(store, choice))
     .filter(({ suite }) => allScored(store, suite, bundles))
     .map(({ suite }) => suite)
     .reverse()
     .sort((a, b) => b.rulesVersion - a.rulesVersion || b.episodes - a.episodes);
   if (shared) return { suite: shared, runs: [] };
-  const run = await chooseRun(
+  const { run, opponent } = await chooseRun(
     { ...choice, episodes: choice.episodes ?? defaultEpisodes },
     bundles[0],
   );
   return {
     suite: { ...(await suiteOf([run])), limits: choice.limits ? run.limits : null },
-    runs: [run],
+    runs: [{ run, opponent }],
   };
 }
 
@@ -68,15 +66,18 @@ export async function playMissing(
   { suite, runs }: SharedSuite,
   options: PlayOptions,
 ): Promise<void> {
-  for (const [index, run] of runs.entries()) {
+  for (const [index, { run, opponent }] of runs.entries()) {
     for (const bundle of bundles) {
       const stored = () => store.runs.of(suite, bundle.hash)[index];
       if (isScored(stored())) continue;
-      const outcome = await playAndStore(store, bundle, run, options);
+      const outcome = await playAndStore(store, { bundle, opponent }, run, options);
       // A finished competition keeps its failure, even if the bundle now has better luck.
       const result = outcome.status === "ok" ? (stored() ?? outcome) : outcome;
       if (result.status !== "ok")
-        throw new SubmissionError(result.status, `${bundle.manifest.name}: ${result.message}`);
+        throw new SubmissionError(
+          result.status,
+          `${bundle.manifest.name}: ${explainFailure(result)}`,
+        );
     }
   }
 }

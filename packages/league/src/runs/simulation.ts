@@ -7,7 +7,7 @@ import {
   type Simulation,
   withTeammates,
 } from "@redoubt/runner";
-import { type Batch, findNamed, InputError, isShippedScenario } from "@redoubt/sim-core";
+import { type Batch, findNamed, InputError, isShippedScenario, sideSpec } from "@redoubt/sim-core";
 import { chooseGame, type RunChoice } from "./choice.ts";
 import { LiveReplay } from "./live-replay.ts";
 import type { Replay } from "./replay.ts";
@@ -32,7 +32,7 @@ export async function openSimulation(
   cleanUp: AsyncDisposableStack,
 ): Promise<Simulation> {
   const { size = 1, wrappers = [], python, trust } = choice;
-  const game = await chooseGame(choice);
+  const { game, opponent } = await chooseGame(choice);
   const replay = new LiveReplay(game);
   const follow = (batch: Batch) => (choice.record ? replay.follow(batch) : batch);
   const queries = {
@@ -44,23 +44,33 @@ export async function openSimulation(
     metric: game.side.metrics[0].figure,
     manifest: {
       arena: game.arena.name,
+      ...(game.side !== game.arena.sides[0] && { side: game.side.name }),
       ...(typeof scenario === "string" && isShippedScenario(scenario) && { scenario }),
     },
   };
   const seats = Map.groupBy(seatsOfTeammates(game, choice), ([, bundle]) => bundle);
-  if (seats.size === 0) return { batch: follow(game.createBatch(size, wrappers)), hello, queries };
+  if (seats.size === 0 && opponent === undefined)
+    return { batch: follow(game.createBatch(size, wrappers)), hello, queries };
 
   const teammates = await Array.fromAsync(seats, async ([reference, taken]) => ({
     bundle: await readBundle(locateBundle(reference)),
     agents: taken.map(([agent]) => agent),
   }));
-  const options = { size, wrappers, limits: limitsOf(choice.limits), follow, python, trust };
+  const options = {
+    size,
+    wrappers,
+    limits: limitsOf(choice.limits),
+    opponent,
+    follow,
+    python,
+    trust,
+  };
   return { ...(await withTeammates(game, teammates, options, cleanUp)), hello, queries };
 }
 
 function seatsOfTeammates(game: Game, { teammates, agent }: SimulationChoice): [string, string][] {
   if (teammates === undefined && agent === undefined) return [];
-  const names = game.createBatch(1).spec.agents.map(({ name }) => name);
+  const names = sideSpec(game.createBatch(1).spec, game.side.name).agents.map(({ name }) => name);
   const own = findNamed("agent", agent ?? names[0], names, String);
   const others = names.filter((name) => name !== own);
   if (typeof teammates === "string") return others.map((name) => [name, teammates]);

@@ -1,4 +1,5 @@
-import { type Bundle, evaluate, type Failure, type Machine, type Run } from "@redoubt/runner";
+import { type Contestants, evaluate, type Failure, type Machine, type Run } from "@redoubt/runner";
+import { explainFailure } from "./evaluation.ts";
 
 export const VALIDATION_EPISODES = 5;
 
@@ -9,11 +10,16 @@ export type Validation = { log?: string } & (
 );
 
 /** Plays a few episodes twice, each time in new processes, and compares every figure. */
-export async function validate(bundle: Bundle, run: Run, options: Machine): Promise<Validation> {
+export async function validate(
+  { bundle, opponent }: Contestants,
+  run: Run,
+  options: Machine,
+): Promise<Validation> {
   const play = async () => {
     const chunks: Float64Array[] = [];
     const outcome = await evaluate(bundle, run, {
       ...options,
+      opponent,
       onChunk: (_, rows) => chunks.push(rows),
     });
     return { outcome, figures: chunks.flatMap((rows) => [...rows]) };
@@ -21,7 +27,8 @@ export async function validate(bundle: Bundle, run: Run, options: Machine): Prom
   const first = await play();
   const { outcome, figures } = first.outcome.status === "ok" ? await play() : first;
   const { log } = outcome;
-  if (outcome.status !== "ok") return { status: outcome.status, message: outcome.message, log };
+  if (outcome.status !== "ok")
+    return { status: outcome.status, message: explainFailure(outcome), log };
 
   const cell = figures.findIndex((value, index) => value !== first.figures[index]);
   if (cell < 0) return { status: "ok", mean: outcome.mean, log };

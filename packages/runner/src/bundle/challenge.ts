@@ -13,7 +13,7 @@ export const CHALLENGE_COMMAND = [
   "redoubt.cyborg.contest",
 ];
 
-/** Whether a manifest, a stored bundle or a match is that of a challenge submission. */
+/** Whether a manifest, a stored bundle or a lineup's player is that of a challenge submission. */
 export const isChallenge = ({ wrappers }: { wrappers: readonly string[] }) =>
   wrappers.includes(CHALLENGE_WRAPPER);
 

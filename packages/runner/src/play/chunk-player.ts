@@ -1,32 +1,35 @@
 import { type Batch, type Chunk, playChunk } from "@redoubt/sim-core";
 import type { Limits } from "../limits.ts";
-import { RemoteTeam } from "../sandbox/remote-team.ts";
 import { playInTurn } from "./in-turn.ts";
-import type { Program } from "./program.ts";
-import { scoredPolicy } from "./scored-policy.ts";
+import { Pairing } from "./pairing.ts";
+import type { Programs } from "./program.ts";
+import { playsInTurn, startTeam } from "./program-team.ts";
 import { type ScoredTeam, TeamFailure } from "./scored-team.ts";
 
-export type RawResult = { log: string } & (
-  | { figures: Float64Array; gathered?: object }
-  | Pick<TeamFailure, "failure" | "report" | "tick">
-);
+/** The start of what the entry printed, and of what an opposing bundle did. */
+export interface Logs {
+  log: string;
+  opponentLog?: string;
+}
 
-export const startTeam = async (
-  batch: Batch,
-  program: Program,
-  limits: Limits,
-): Promise<ScoredTeam> =>
-  "policy" in program
-    ? scoredPolicy(batch, program, limits)
-    : new RemoteTeam(batch, program, limits);
+const logsOf = (team: ScoredTeam | null): Logs => ({
+  log: team?.takeLog() ?? "",
+  opponentLog: team?.takeOpponentLog?.(),
+});
 
-/** Plays one program's chunks, one at a time, on one batch. A failure leaves the batch unfit for more. */
+export type RawResult = Logs &
+  (
+    | { figures: Float64Array; gathered?: object }
+    | Pick<TeamFailure, "failure" | "report" | "tick" | "isOpponents">
+  );
+
+/** Plays one entry's chunks, one at a time, on one batch. A failure leaves the batch unfit for more. */
 export class ChunkPlayer {
   private team: ScoredTeam | null = null;
 
   constructor(
     private readonly batch: Batch,
-    private readonly program: Program,
+    private readonly programs: Programs,
     private readonly limits: Limits,
   ) {
     // Another bundle may have had the batch, and a policy writes no messages of its own.
@@ -34,14 +37,18 @@ export class ChunkPlayer {
   }
 
   async play(chunk: Chunk): Promise<RawResult> {
+    const { batch, limits } = this;
+    const { own, opponent } = this.programs;
     let { team } = this;
     try {
-      team ??= this.team = await startTeam(this.batch, this.program, this.limits);
+      team ??= this.team = opponent
+        ? new Pairing(batch, { own, opponent }, limits)
+        : await startTeam(batch, own, limits);
       const stopGathering = chunk.isGathered ? this.batch.gather?.() : undefined;
-      const isInTurn = "playsInTurn" in this.program && this.program.playsInTurn;
+      const isInTurn = playsInTurn(own) || playsInTurn(opponent?.program ?? own);
       const figures = await (isInTurn ? playInTurn : playChunk)(this.batch, team, chunk);
       if (!team.isReusable) await this.close();
-      return { figures, gathered: stopGathering?.(), log: team.takeLog() };
+      return { figures, gathered: stopGathering?.(), ...logsOf(team) };
     } catch (error) {
       await this.close();
       if (!(error instanceof TeamFailure)) throw error;
@@ -49,7 +56,8 @@ export class ChunkPlayer {
         failure: error.failure,
         report: error.report,
         tick: error.tick,
-        log: team?.takeLog() ?? "",
+        isOpponents: error.isOpponents,
+        ...logsOf(team),
       };
     }
   }

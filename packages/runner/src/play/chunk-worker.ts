@@ -4,15 +4,15 @@ import { Game } from "@redoubt/arenas";
 import type { Batch, Chunk } from "@redoubt/sim-core";
 import type { Run } from "../run.ts";
 import { ChunkPlayer } from "./chunk-player.ts";
-import type { Program } from "./program.ts";
+import type { Programs } from "./program.ts";
 import { batchFor } from "./session.ts";
 
 let batch: Batch | undefined;
 let player: ChunkPlayer;
 
-export async function begin({ run, program }: { run: Run; program: Program }): Promise<void> {
+export async function begin({ run, programs }: { run: Run; programs: Programs }): Promise<void> {
   batch ??= batchFor(await Game.of(run.match), run);
-  player = new ChunkPlayer(batch, program, run.limits);
+  player = new ChunkPlayer(batch, programs, run.limits);
 }
 
 export default function play(chunk: Chunk) {

@@ -13,7 +13,12 @@ export async function playInTurn(batch: Batch, team: Team, chunk: Chunk): Promis
       await team.act(maxSteps);
     } catch (error) {
       if (!(error instanceof TeamFailure)) throw error;
-      throw new TeamFailure(error.failure, { ...error.report, slot }, error.tick);
+      throw new TeamFailure(
+        error.failure,
+        { ...error.report, slot },
+        error.tick,
+        error.isOpponents,
+      );
     }
   }
   return figures;

@@ -13,6 +13,12 @@ import { type PolicyProgram, readPolicy } from "./scored-policy.ts";
 /** A submission, ready to start. Plain data. */
 export type Program = SandboxedProgram | PolicyProgram;
 
+/** An entry's program, and that of the bundle that it meets, if it meets one. Plain data. */
+export interface Programs {
+  own: Program;
+  opponent?: { side: string; program: Program };
+}
+
 export interface PreparedProgram {
   program: Program;
   /** The author's files and lines in a stack trace from the sandbox, innermost first. */

@@ -1,9 +1,7 @@
-import { Game } from "@redoubt/arenas";
+import { Game, opponentOf } from "@redoubt/arenas";
 import { type Batch, type Recorder, rowsOf } from "@redoubt/sim-core";
-import type { Bundle } from "../bundle/bundle.ts";
-import { isChallenge } from "../bundle/challenge.ts";
-import { SubmissionError } from "../failure.ts";
-import { chunkSizeOf, chunksOf, enter, type Run } from "../run.ts";
+import { chargedTo, errorOf } from "../failure.ts";
+import { type Contestants, chunkSizeOf, chunksOf, enter, isInTurn, type Run } from "../run.ts";
 import type { CommandOptions } from "../sandbox/command-launch.ts";
 import { batchFor, openOnBatch } from "./session.ts";
 
@@ -15,18 +13,18 @@ export interface RecordedEpisode {
 
 /** Plays an episode again, with the rest of its chunk: a module's episodes share its variables. */
 export async function recordEpisode(
-  bundle: Bundle,
+  contestants: Contestants,
   run: Run,
   episode: number,
   options: CommandOptions,
 ): Promise<RecordedEpisode> {
   const game = await Game.of(run.match);
-  const entered = await enter(bundle, run);
+  const entered = await enter(contestants.bundle, run);
   const batch = batchFor(game, entered);
   const chunk = chunksOf(run, game.arena)[Math.floor(episode / chunkSizeOf(run, game.arena))];
   const slot = episode - chunk.first;
   // Episodes that are played in turn owe nothing to later ones.
-  if (isChallenge(entered.match)) chunk.count = slot + 1;
+  if (isInTurn(entered)) chunk.count = slot + 1;
   let recorder: Recorder | undefined;
   const reset: Batch["reset"] = (row, seed, number) => {
     if (number === episode) recorder = batch.record(row);
@@ -37,9 +35,12 @@ export async function recordEpisode(
     batch.step();
     if (isLive) recorder?.capture();
   };
-  await using session = await openOnBatch(bundle, entered, { ...batch, reset, step }, options);
+  await using session = await openOnBatch(contestants, entered, { ...batch, reset, step }, options);
   const played = await session.play(chunk);
-  if ("failure" in played) throw new SubmissionError(played.failure.status, played.failure.message);
+  if ("failure" in played) {
+    const { failure } = played;
+    throw errorOf(failure.isOpponents ? chargedTo(opponentOf(run.match), failure) : failure);
+  }
   const row = rowsOf(played.figures, chunk.count)[slot];
   return {
     agents: batch.spec.agents.map(({ name }) => name),

@@ -8,6 +8,8 @@ export interface ScoredTeam extends Team {
   readonly isReusable: boolean;
   /** Call after each chunk. Returns what the agents printed during it. */
   takeLog(): string;
+  /** The same for an opposing bundle. They are kept apart, since a log can show its side's view. */
+  takeOpponentLog?(): string;
   close(): Promise<void>;
 }
 
@@ -17,6 +19,7 @@ export class TeamFailure extends Error {
     readonly failure: Failure,
     readonly report: Omit<FailureReport, "message">,
     readonly tick: number | null,
+    readonly isOpponents = false,
   ) {
     super(failure.message);
   }

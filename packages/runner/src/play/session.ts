@@ -1,18 +1,16 @@
-import type { Game } from "@redoubt/arenas";
-import type { Batch, Chunk, EnvironmentSpec } from "@redoubt/sim-core";
+import { type Game, opposingBundle, sideOf } from "@redoubt/arenas";
+import { type Batch, type Chunk, type EnvironmentSpec, sideSpec } from "@redoubt/sim-core";
 import type { Bundle } from "../bundle/bundle.ts";
-import { isChallenge } from "../bundle/challenge.ts";
-import type { Failure } from "../failure.ts";
-import { chunkSizeOf, type Run } from "../run.ts";
+import { errorOf, type Failure, failureOf } from "../failure.ts";
+import type { Limits } from "../limits.ts";
+import { type Contestants, chunkSizeOf, isInTurn, type Run } from "../run.ts";
 import type { CommandOptions } from "../sandbox/command-launch.ts";
-import { ChunkPlayer, type RawResult } from "./chunk-player.ts";
-import { type PreparedProgram, type Program, prepareProgram } from "./program.ts";
+import { ChunkPlayer, type Logs, type RawResult } from "./chunk-player.ts";
+import { type PreparedProgram, type Programs, prepareProgram } from "./program.ts";
 import { checkPolicyFits } from "./scored-policy.ts";
 
-export type ChunkResult = { log: string } & (
-  | { figures: Float64Array; gathered?: object }
-  | { failure: Failure }
-);
+export type ChunkResult = Logs &
+  ({ figures: Float64Array; gathered?: object } | { failure: Failure });
 
 /** A bundle that is ready to play a run's chunks. Disposing of it abandons those under way. */
 export interface Session extends AsyncDisposable {
@@ -26,38 +24,72 @@ export interface Session extends AsyncDisposable {
 export type Players = Pick<ChunkPlayer, "play" | "close">;
 
 export const batchFor = (game: Game, run: Run, size = chunkSizeOf(run, game.arena)) =>
-  game.createBatch(isChallenge(run.match) ? 1 : size, run.match.wrappers);
+  game.createBatch(isInTurn(run) ? 1 : size, run.match.wrappers);
 
-/** Builds the bundle, and hands its program to the players that `start` makes. */
-export async function openSession(
+/** Builds a bundle, and checks that it fits those seats. */
+export async function prepareFor(
   bundle: Bundle,
-  { limits }: Run,
+  spec: EnvironmentSpec,
+  limits: Limits,
+  options: CommandOptions,
+  cleanUp: AsyncDisposableStack,
+): Promise<PreparedProgram> {
+  const prepared = await prepareProgram(bundle, limits, options);
+  cleanUp.defer(prepared.dispose);
+  if ("policy" in prepared.program) await checkPolicyFits(prepared.program, spec);
+  return prepared;
+}
+
+/** Builds the bundles for that environment, and hands their programs to the players that `start` makes. */
+export async function openSession(
+  { bundle, opponent }: Contestants,
+  { match, limits }: Run,
   spec: EnvironmentSpec,
   options: CommandOptions,
-  start: (program: Program) => Players,
+  start: (programs: Programs) => Players,
 ): Promise<Session> {
   await using cleanUp = new AsyncDisposableStack();
-  const { program, locate, dispose } = await prepareProgram(bundle, limits, options);
-  cleanUp.defer(dispose);
-  if ("policy" in program) await checkPolicyFits(program, spec);
-  const players = cleanUp.adopt(start(program), (started) => started.close());
+  const named = opposingBundle(match);
+  if (named?.bundle !== opponent?.hash) throw new Error("the opponent is not the lineup's");
+  const prepare = (each: Bundle, side: string) =>
+    prepareFor(each, sideSpec(spec, side), limits, options, cleanUp);
+  const own = await prepare(bundle, sideOf(match));
+  const other = named && {
+    ...named,
+    ...(await prepare(opponent as Bundle, named.side).catch((error) => {
+      throw errorOf({ ...failureOf(error), isOpponents: true });
+    })),
+  };
+  const programs = {
+    own: own.program,
+    opponent: other && { side: other.side, program: other.program },
+  };
+  const players = cleanUp.adopt(start(programs), (started) => started.close());
   const kept = cleanUp.move();
+  const isCommand = (each?: Bundle) => each !== undefined && "command" in each.manifest;
   return {
     spec,
-    isTrusted: "command" in bundle.manifest && options.trust === true,
+    isTrusted: [bundle, opponent].some(isCommand) && options.trust === true,
     async play(chunk) {
       const result = await players.play(chunk);
       if ("figures" in result) return result;
-      return { log: result.log, failure: explain(result, chunk, locate) };
+      const { log, opponentLog, isOpponents } = result;
+      const failure = explain(result, chunk, (other && isOpponents ? other : own).locate);
+      return { log, opponentLog, failure: { ...failure, ...(isOpponents && { isOpponents }) } };
     },
     [Symbol.asyncDispose]: () => kept.disposeAsync(),
   };
 }
 
 /** A session in this thread, which plays one chunk at a time. */
-export function openOnBatch(bundle: Bundle, run: Run, batch: Batch, options: CommandOptions) {
-  const start = (program: Program) => new ChunkPlayer(batch, program, run.limits);
-  return openSession(bundle, run, batch.spec, options, start);
+export function openOnBatch(
+  contestants: Contestants,
+  run: Run,
+  batch: Batch,
+  options: CommandOptions,
+) {
+  const start = (programs: Programs) => new ChunkPlayer(batch, programs, run.limits);
+  return openSession(contestants, run, batch.spec, options, start);
 }
 
 /** One line with the cause, the agent, the episode, the tick and the author's own line. */

@@ -5,6 +5,9 @@ import {
   findNamed,
   InputError,
   refuseSnapshots,
+  seatsBatch,
+  seatsOfSide,
+  type Team,
 } from "@redoubt/sim-core";
 import type { Bundle } from "../bundle/bundle.ts";
 import { isChallenge } from "../bundle/challenge.ts";
@@ -12,10 +15,9 @@ import type { Limits } from "../limits.ts";
 import type { Simulation } from "../protocol/simulator-server.ts";
 import { checkFit } from "../run.ts";
 import type { CommandOptions } from "../sandbox/command-launch.ts";
-import { startTeam } from "./chunk-player.ts";
-import { prepareProgram } from "./program.ts";
-import { checkPolicyFits } from "./scored-policy.ts";
-import { type ScoredTeam, TeamFailure } from "./scored-team.ts";
+import { SeatedProgram } from "./program-team.ts";
+import { TeamFailure } from "./scored-team.ts";
+import { prepareFor } from "./session.ts";
 
 /** A bundle, and the agents that it plays. */
 export interface Teammate {
@@ -27,6 +29,8 @@ export interface TeamOptions extends CommandOptions {
   size: number;
   wrappers: string[];
   limits: Limits;
+  /** The bundle that the game's lineup names. */
+  opponent?: Bundle;
   /** Stands between the whole team's batch and everyone who uses it. */
   follow(batch: Batch): Batch;
 }
@@ -35,39 +39,37 @@ export interface TeamOptions extends CommandOptions {
 export async function withTeammates(
   game: Game,
   teammates: Teammate[],
-  { size, wrappers, limits, follow, ...options }: TeamOptions,
+  { size, wrappers, opponent, follow, ...options }: TeamOptions,
   cleanUp: AsyncDisposableStack,
 ): Promise<Simulation> {
-  const names = game.createBatch(1).spec.agents.map(({ name }) => name);
-  const seatOf = (name: string) => names.indexOf(findNamed("agent", name, names, String));
+  const { spec } = game.createBatch(1);
+  const own = seatsOfSide(spec, game.side.name);
+  const seatOf = (name: string) => findNamed("agent", name, own, (seat) => spec.agents[seat].name);
   const bySeat = new Map<number, string[]>();
   for (const { bundle, agents } of teammates) {
     checkFit(bundle, game);
-    if (isChallenge(bundle.manifest))
-      throw new InputError(
-        `${bundle.manifest.name} is a challenge submission, which plays only as a whole team`,
-      );
+    if (isChallenge(bundle.manifest)) continue;
     for (const name of agents) bySeat.set(seatOf(name), bundle.manifest.wrappers);
   }
-  const open = [...names.keys()].filter((seat) => !bySeat.has(seat));
+  const open = own.filter((seat) => !bySeat.has(seat));
   if (open.length === 0) throw new InputError("the teammates take every seat; leave one open");
   const batch = follow(game.createBatch(size, wrappers, bySeat));
 
-  const players: Player[] = [];
-  for (const teammate of teammates) {
-    const seats = teammate.agents.map(seatOf);
-    const { program, dispose } = await prepareProgram(teammate.bundle, limits, options);
-    cleanUp.defer(dispose);
-    const own = seatsOf(batch, seats);
-    if ("policy" in program) await checkPolicyFits(program, own.spec);
-    const { name } = teammate.bundle.manifest;
-    players.push(cleanUp.use(new Player(name, seats, () => startTeam(own, program, limits))));
+  const players: Team[] = [];
+  for (const { bundle, agents } of teammates)
+    players.push(await seatBundle(bundle, "teammate", batch, agents.map(seatOf), options, cleanUp));
+  if (opponent) {
+    const seats = [...spec.agents.keys()].filter((seat) => !own.includes(seat));
+    players.push(await seatBundle(opponent, "opponent", batch, seats, options, cleanUp));
   }
 
   let tick = 0;
   let hasActed = false;
   return {
-    batch: seatsOf(batch, open),
+    batch: {
+      ...seatsBatch(batch, open),
+      memory: refuseSnapshots("bundles play its other seats, and what they remember is their own"),
+    },
     async reset({ seed, slots, episodes }) {
       if (slots.length !== size || slots.some((slot, index) => slot !== index))
         throw new InputError("bundles start their episodes together; reset every slot at once");
@@ -91,60 +93,54 @@ export async function withTeammates(
 
 /** One bundle's processes, which the user may keep waiting for any time. */
 class Player implements AsyncDisposable {
-  private team: ScoredTeam | null = null;
-
   constructor(
-    private readonly name: string,
-    private readonly seats: number[],
-    private readonly start: () => Promise<ScoredTeam>,
+    private readonly title: string,
+    private readonly program: SeatedProgram,
   ) {}
 
-  async begin(count: number, words: Int32Array[]): Promise<void> {
-    if (!this.team?.isReusable) await this[Symbol.asyncDispose]();
-    this.team ??= await this.start();
-    const own = this.seats.map((seat) => words[seat]);
-    await this.ask((team) => team.begin(count, own));
+  begin(count: number, words: Int32Array[]): Promise<void> {
+    return this.ask(() => this.program.begin(count, words));
   }
 
-  act(tick: number): Promise<void> {
-    return this.ask((team) => team.act(tick));
+  async act(tick: number): Promise<void> {
+    if (!this.program.isStarted) throw new InputError(`${this.title} has failed; reset to go on`);
+    return this.ask(() => this.program.act(tick));
   }
 
-  async [Symbol.asyncDispose](): Promise<void> {
-    await this.team?.close();
-    this.team = null;
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.program.close();
   }
 
-  private async ask(request: (team: ScoredTeam) => Promise<void> | undefined): Promise<void> {
-    const { team, name } = this;
-    if (team === null) throw new InputError(`the teammate ${name} has failed; reset to go on`);
+  private async ask(request: () => Promise<void> | undefined): Promise<void> {
     try {
-      await request(team);
+      await request();
       // This also stops its clock.
-      team.takeLog();
+      this.program.takeLog();
     } catch (error) {
-      await this[Symbol.asyncDispose]();
+      await this.program.close();
       throw error instanceof TeamFailure
-        ? new InputError(`the teammate ${name} failed: ${error.message}`)
+        ? new InputError(`${this.title} failed: ${error.message}`)
         : error;
     }
   }
 }
 
-/** The batch with only those agents. */
-function seatsOf(batch: Batch, seats: number[]): Batch {
-  const { spec } = batch;
-  return {
-    ...batch,
-    spec: {
-      ...spec,
-      sides: [{ ...spec.sides[0], agents: seats.length }],
-      agents: seats.map((seat) => spec.agents[seat]),
-    },
-    agents: seats.map((seat) => batch.agents[seat]),
-    changes: undefined,
-    isIdle: (slot, agent) => batch.isIdle(slot, seats[agent]),
-    ownReward: (slot, agent) => batch.ownReward(slot, seats[agent]),
-    memory: refuseSnapshots("bundles play its other seats, and what they remember is their own"),
-  };
+/** A bundle in those seats of a batch, confined. It is called `role` when it fails. */
+async function seatBundle(
+  bundle: Bundle,
+  role: "teammate" | "opponent",
+  batch: Batch,
+  seats: number[],
+  { limits, ...options }: CommandOptions & { limits: Limits },
+  cleanUp: AsyncDisposableStack,
+): Promise<Team> {
+  const { name } = bundle.manifest;
+  if (isChallenge(bundle.manifest))
+    throw new InputError(
+      `${name} is a challenge submission, which plays only as a whole team, in an evaluation`,
+    );
+  const own = seatsBatch(batch, seats);
+  const { program } = await prepareFor(bundle, own.spec, limits, options, cleanUp);
+  const seated = new SeatedProgram(own, seats, program, limits);
+  return cleanUp.use(new Player(`the ${role} ${name}`, seated));
 }

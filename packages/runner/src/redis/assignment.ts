@@ -75,8 +75,11 @@ export class Assignment {
     const { parcels } = this.order;
     const run: Run = JSON.parse(await this.parcel(parcels.run));
     const bundle = unpackBundle(await this.parcel(parcels.bundle));
+    const opponent = parcels.opponent
+      ? unpackBundle(await this.parcel(parcels.opponent))
+      : undefined;
     this.place.notify(`Playing ${bundle.manifest.name} on ${run.match.scenario.name}.`);
-    return this.place.threads.open(bundle, run);
+    return this.place.threads.open({ bundle, opponent }, run);
   }
 
   private async parcel(key: string): Promise<string> {

@@ -1,9 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { Game } from "@redoubt/arenas";
 import { type Chunk, InputError } from "@redoubt/sim-core";
-import type { Bundle } from "../bundle/bundle.ts";
 import { batchFor, type ChunkResult, type Session } from "../play/session.ts";
-import type { Run } from "../run.ts";
+import type { Contestants, Run } from "../run.ts";
 import type { Backend } from "../scheduler/backend.ts";
 import { roomIn, type UnderWay } from "../scheduler/lanes.ts";
 import { isRefusal, Link } from "./link.ts";
@@ -98,9 +97,9 @@ class RedisBackend implements Backend {
     return able.reduce((sum, { lanes }) => sum + lanes, 0) || 1;
   }
 
-  async open(bundle: Bundle, run: Run, owner?: string): Promise<Session> {
+  async open(contestants: Contestants, run: Run, owner?: string): Promise<Session> {
     const { spec } = batchFor(await Game.of(run.match), run, 1);
-    const parcels = parcelsOf(bundle, run);
+    const parcels = parcelsOf(contestants, run);
     const turn: Turn = { id: randomUUID(), owner, parcels, tasks: new Map(), obstacles: new Map() };
     this.turns.set(turn.id, turn);
     return {
@@ -200,7 +199,7 @@ class RedisBackend implements Backend {
   }
 
   private async supply(turn: Turn, key: string): Promise<void> {
-    const parcel = Object.values(turn.parcels).find((each) => each.key === key);
+    const parcel = Object.values(turn.parcels).find((each) => each?.key === key);
     if (parcel === undefined || this.storing.has(key)) return;
     this.storing.add(key);
     try {
@@ -282,7 +281,11 @@ class RedisBackend implements Backend {
       ([{ id, owner, parcels }, tasks]) => ({
         id,
         owner,
-        parcels: { bundle: parcels.bundle.key, run: parcels.run.key },
+        parcels: {
+          bundle: parcels.bundle.key,
+          opponent: parcels.opponent?.key,
+          run: parcels.run.key,
+        },
         chunks: tasks.map(({ chunk }) => chunk),
       }),
     );

@@ -5,11 +5,12 @@ import { hash } from "node:crypto";
 import type { Chunk } from "@redoubt/sim-core";
 import { type Bundle, bundleOf } from "../bundle/bundle.ts";
 import type { Failure } from "../failure.ts";
+import type { Logs } from "../play/chunk-player.ts";
 import type { ChunkResult } from "../play/session.ts";
-import type { Run } from "../run.ts";
+import type { Contestants, Run } from "../run.ts";
 
 /** Raise it when these messages change, so that older workers never meet them. */
-const FORMAT_VERSION = 3;
+const FORMAT_VERSION = 4;
 
 export const keyOf = (...parts: string[]) => ["redoubt", FORMAT_VERSION, ...parts].join(":");
 
@@ -27,7 +28,7 @@ export interface Presence {
 export interface Order {
   id: string;
   owner?: string;
-  parcels: { bundle: string; run: string };
+  parcels: { bundle: string; opponent?: string; run: string };
   chunks: Chunk[];
 }
 
@@ -37,7 +38,7 @@ export interface ToWorker {
   orders: Order[];
 }
 
-export type Played = { log: string } & ({ figures: string } | { failure: Failure });
+export type Played = Logs & ({ figures: string } | { failure: Failure });
 
 /** An obstacle is a fault of the worker's machine, and no result. */
 export type Answer = { played: Played } | { obstacle: string } | { isLeaving: true };
@@ -47,11 +48,15 @@ export type Reply = { order: string } & ({ first: number; answer: Answer } | { n
 export type ToSender = { worker: string } & Reply;
 
 /** Each is known by its contents, so that turns, runs and senders share it. */
-export function parcelsOf(bundle: Bundle, run: Run) {
+export function parcelsOf({ bundle, opponent }: Contestants, run: Run) {
   const text = JSON.stringify(run);
-  const files = () => [...bundle.files].map(([name, bytes]) => [name, bytes.toBase64()]);
+  const parcelOf = ({ hash, files }: Bundle) => ({
+    key: keyOf("bundle", hash),
+    pack: () => JSON.stringify([...files].map(([name, bytes]) => [name, bytes.toBase64()])),
+  });
   return {
-    bundle: { key: keyOf("bundle", bundle.hash), pack: () => JSON.stringify(files()) },
+    bundle: parcelOf(bundle),
+    opponent: opponent && parcelOf(opponent),
     run: { key: keyOf("run", hash("sha256", text)), pack: () => text },
   };
 }

@@ -291,7 +291,7 @@ describeWith(
     const bundle = await readBundle(folder);
     const run = await enter(bundle, await runOn());
     const other = { ...run, match: { ...run.match, rulesVersion: 99 } };
-    await place.admin.set(parcelsOf(bundle, run).run.key, JSON.stringify(other));
+    await place.admin.set(parcelsOf({ bundle }, run).run.key, JSON.stringify(other));
     await expect(sender.play(folder, run)).rejects.toThrow(/no worker .* rules version 99/);
 
     await place.admin.config("SET", "maxmemory", "4mb");

@@ -172,8 +172,9 @@ export class RemoteTeam implements ScoredTeam {
       // The host of modules has checked each action as it was returned.
       if (!this.isReusable) for (const seat of seats) this.checkActions(seat);
     }
-    if (this.breach === null && this.waiting && --this.waiting.replies === 0)
-      this.waiting.resolve();
+    if (this.breach !== null || !this.waiting || --this.waiting.replies > 0) return;
+    this.watchdog.isAwaited = false;
+    this.waiting.resolve();
   }
 
   private checkActions(seat: number): void {

@@ -15,7 +15,7 @@ class Span {
   ) {}
 
   /** Looks are counted in place of clock time, so that suspending the machine fails nobody. */
-  check(cpuSeconds: number): Failure | undefined {
+  check(cpuSeconds: number, isAwaited: boolean): Failure | undefined {
     this.cpuAtStart ??= cpuSeconds;
     if (cpuSeconds - this.cpuAtStart > this.seconds) {
       return {
@@ -24,7 +24,7 @@ class Span {
       };
     }
     const wallSeconds = +(this.seconds * WALL_CLOCK_FACTOR).toFixed(3);
-    if (this.looks++ * POLL_SECONDS <= wallSeconds) return undefined;
+    if (!isAwaited || this.looks++ * POLL_SECONDS <= wallSeconds) return undefined;
     return { status: "timeout", message: `it took over ${wallSeconds} s ${this.what}` };
   }
 }
@@ -35,6 +35,8 @@ export function memoryFailure({ memoryMb }: Limits): Failure {
 
 /** Looks at a submission's processes from outside, many times a second, while they play a chunk. */
 export class Watchdog {
+  /** False once it has answered: the time that its opponent then takes is not held against it. */
+  isAwaited = true;
   private readonly timer: NodeJS.Timeout;
   private chunk: Span | null = null;
   private answer: Span | null = null;
@@ -50,11 +52,13 @@ export class Watchdog {
   }
 
   beginChunk(): void {
+    this.isAwaited = true;
     this.chunk = null;
     this.answer = new Span("to start", this.limits.startupSeconds * this.pids.length);
   }
 
   beginTick(): void {
+    this.isAwaited = true;
     this.chunk ??= new Span("on one chunk of episodes", this.limits.cpuSeconds);
     this.answer = new Span("on one tick", this.limits.tickSeconds);
   }
@@ -77,8 +81,8 @@ export class Watchdog {
     if (this.answer === null) return;
 
     const cpuSeconds = usages.reduce((sum, usage) => sum + usage.cpuSeconds, 0);
-    let breach = answer === this.answer ? answer.check(cpuSeconds) : undefined;
-    if (chunk === this.chunk) breach ??= chunk?.check(cpuSeconds);
+    let breach = answer === this.answer ? answer.check(cpuSeconds, this.isAwaited) : undefined;
+    if (chunk === this.chunk) breach ??= chunk?.check(cpuSeconds, this.isAwaited);
     if (usages.some(({ memoryMb }) => memoryMb > this.limits.memoryMb))
       breach = memoryFailure(this.limits);
     if (usages.some(({ processes }) => processes > MAX_PROCESSES)) {

@@ -1,15 +1,14 @@
 import { availableParallelism } from "node:os";
 import { checkWholeNumber } from "@redoubt/sim-core";
-import type { Bundle } from "../bundle/bundle.ts";
 import type { Session } from "../play/session.ts";
-import type { Run } from "../run.ts";
+import type { Contestants, Run } from "../run.ts";
 
 /** Where chunks are played: in this machine's threads, or by workers through Redis. */
 export interface Backend extends AsyncDisposable {
   /** How many chunks it can play at once. It may change, and is never 0. */
   readonly lanes: number;
-  /** The bundle is in the run's lineup. Throws a `SubmissionError` if it does not build. */
-  open(bundle: Bundle, run: Run, owner?: string): Promise<Session>;
+  /** The entry has entered the run. Throws a `SubmissionError` if a bundle does not build. */
+  open(contestants: Contestants, run: Run, owner?: string): Promise<Session>;
 }
 
 const MAX_WORKERS = 256;

@@ -1,17 +1,16 @@
-import type { Game } from "@redoubt/arenas";
-import type { Chunk } from "@redoubt/sim-core";
-import type { Bundle } from "../bundle/bundle.ts";
-import { type Failure, failureOf } from "../failure.ts";
+import { findSide, type Game, opposingBundle } from "@redoubt/arenas";
+import { type Chunk, type EnvironmentSpec, sideSpec } from "@redoubt/sim-core";
+import { chargedTo, type Failure, failureOf } from "../failure.ts";
 import { MAX_LOG_CHARACTERS } from "../limits.ts";
 import type { ChunkResult, Session } from "../play/session.ts";
-import { chunksOf, enter, type Run } from "../run.ts";
+import { type Contestants, chunksOf, enter, type Run } from "../run.ts";
 import { type Success, Tally } from "../tally.ts";
 import type { Backend } from "./backend.ts";
 
 export interface JobRequest {
   run: Run;
   /** Called at each of its turns, so that a run that waits holds no files in memory. */
-  load(): Bundle;
+  load(): Contestants;
   /** Whose share of the machine it uses, such as a team's. */
   owner?: string;
   /** Called in order, with a row of figures for each episode of a chunk. */
@@ -28,6 +27,8 @@ export type Outcome = (Success | Failure) & {
   log: string;
   /** Whether it ran outside the sandbox. */
   isTrusted: boolean;
+  /** If it met a bundle: the same episodes as that one's own run. */
+  opponent?: Outcome;
 };
 
 /** For each lane, how far chunks may run ahead of the first that is missing. It keeps memory flat. */
@@ -39,17 +40,19 @@ export class Job {
   readonly used = { total: 0, turn: 0 };
   /** For each chunk under way, when it began. */
   readonly underWay = new Map<number, number>();
-  private readonly ending = Promise.withResolvers<Success | Failure>();
+  private readonly ending = Promise.withResolvers<Failure | undefined>();
   private readonly chunks: Chunk[];
   private readonly early = new Map<number, ChunkResult>();
   private session?: { opened: Promise<Session>; since: number };
-  private tally?: Tally;
+  /** The entry's, and then an opposing bundle's. */
+  private tallies?: Tally[];
+  private readonly logs = ["", ""];
+  private entryName = "";
   private sent = 0;
   private counted = 0;
   /** No chunk after a failed one is wanted. */
   private wanted: number;
   private seconds = 0;
-  private log = "";
   private isTrusted = false;
   private closings: Promise<unknown> = Promise.resolve();
 
@@ -69,8 +72,20 @@ export class Job {
 
   /** The bundle's own failure is an outcome; anything else that goes wrong is thrown. */
   async outcome(): Promise<Outcome> {
-    const result = await this.ending.promise.catch(failureOf).finally(() => this.endTurn());
-    return { ...result, seconds: this.seconds, log: this.log, isTrusted: this.isTrusted };
+    const failure = await this.ending.promise.catch(failureOf).finally(() => this.endTurn());
+    const { seconds, isTrusted } = this;
+    const opponent = opposingBundle(this.game.match);
+    const culprit = failure?.isOpponents ? 1 : 0;
+    const resultOf = (contestant: number): Success | Failure => {
+      if (failure === undefined) return (this.tallies as Tally[])[contestant].summary();
+      if (contestant === culprit) return { status: failure.status, message: failure.message };
+      return chargedTo(opponent && culprit === 1 ? opponent.name : this.entryName, failure);
+    };
+    const outcomeOf = (contestant: number) => ({
+      ...resultOf(contestant),
+      ...{ seconds, log: this.logs[contestant], isTrusted },
+    });
+    return { ...outcomeOf(0), ...(opponent && { opponent: outcomeOf(1) }) };
   }
 
   abort(error: unknown): void {
@@ -111,29 +126,45 @@ export class Job {
   }
 
   private async open(): Promise<Session> {
-    const bundle = this.request.load();
-    return this.backend.open(bundle, await enter(bundle, this.request.run), this.request.owner);
+    const { run, owner, load } = this.request;
+    const contestants = load();
+    this.entryName = contestants.bundle.manifest.name;
+    return this.backend.open(contestants, await enter(contestants.bundle, run), owner);
   }
 
   private count(index: number, result: ChunkResult, { spec, isTrusted }: Session): void {
-    const { run, onChunk, onGathered } = this.request;
+    const { onChunk, onGathered } = this.request;
     this.isTrusted = isTrusted;
     this.early.set(index, result);
     if ("failure" in result) this.wanted = Math.min(this.wanted, index + 1);
-    this.tally ??= new Tally(spec, this.game.side.metrics[0].figure, run.episodes);
+    this.tallies ??= this.openTallies(spec);
     while (this.counted < this.wanted && this.early.has(this.counted)) {
       const next = this.early.get(this.counted) as ChunkResult;
       this.early.delete(this.counted);
       const chunk = this.chunks[this.counted++];
-      this.log += next.log.slice(0, MAX_LOG_CHARACTERS - this.log.length);
+      for (const [index, log = ""] of [next.log, next.opponentLog].entries())
+        this.logs[index] += log.slice(0, MAX_LOG_CHARACTERS - this.logs[index].length);
       if ("failure" in next) {
         this.ending.resolve(next.failure);
         return;
       }
-      this.tally.add(chunk, next.figures);
+      for (const tally of this.tallies) tally.add(chunk, next.figures);
       onChunk?.(chunk, next.figures, spec.figures);
       if (next.gathered) onGathered?.(next.gathered);
     }
-    if (this.counted === this.chunks.length) this.ending.resolve(this.tally.summary());
+    if (this.counted === this.chunks.length) this.ending.resolve(undefined);
+  }
+
+  private openTallies(spec: EnvironmentSpec): Tally[] {
+    const { arena, side, match } = this.game;
+    const opponent = opposingBundle(match);
+    return (opponent ? [side, findSide(arena, opponent.side)] : [side]).map(
+      ({ name, metrics }) =>
+        new Tally(
+          opponent ? sideSpec(spec, name) : spec,
+          metrics[0].figure,
+          this.request.run.episodes,
+        ),
+    );
   }
 }

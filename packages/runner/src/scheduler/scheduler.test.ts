@@ -27,7 +27,7 @@ function scheduling(lanes, take, pace = { turnSeconds: 0, slowSeconds: 1000 }) {
   const play = (name, chunks, more = {}) =>
     scheduler.play({
       run: runOf(match, name, 100 * chunks),
-      load: () => bundle,
+      load: () => ({ bundle }),
       owner: name[0],
       ...more,
     });
@@ -105,7 +105,9 @@ test("a thread that is handed on keeps nothing of the bundle before", async () =
   await using threads = new ThreadBackend(1, {});
   const scheduler = new Scheduler(threads);
   for (const other of before) {
-    await scheduler.play({ run, load: () => other });
-    expect((await scheduler.play({ run, load: () => policy })).scores).toEqual(scores);
+    await scheduler.play({ run, load: () => ({ bundle: other }) });
+    expect((await scheduler.play({ run, load: () => ({ bundle: policy }) })).scores).toEqual(
+      scores,
+    );
   }
 });

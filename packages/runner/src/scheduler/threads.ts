@@ -2,11 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Game, hashOfMatch } from "@redoubt/arenas";
 import { installedPath } from "@redoubt/sim-core";
 import type { Piscina } from "piscina";
-import type { Bundle } from "../bundle/bundle.ts";
 import type { RawResult } from "../play/chunk-player.ts";
-import type { Program } from "../play/program.ts";
+import type { Programs } from "../play/program.ts";
 import { batchFor, openSession, type Players, type Session } from "../play/session.ts";
-import { chunkSizeOf, chunksOf, type Run } from "../run.ts";
+import { type Contestants, chunkSizeOf, chunksOf, type Run } from "../run.ts";
 import type { CommandOptions } from "../sandbox/command-launch.ts";
 import type { Backend } from "./backend.ts";
 
@@ -24,7 +23,7 @@ export class ThreadBackend implements Backend {
     private readonly options: CommandOptions,
   ) {}
 
-  async open(bundle: Bundle, run: Run): Promise<Session> {
+  async open(contestants: Contestants, run: Run): Promise<Session> {
     const [game, { Piscina }] = await Promise.all([Game.of(run.match), import("piscina")]);
     const batch = `${hashOfMatch(run.match)} ${chunkSizeOf(run, game.arena)}`;
     if (this.isCold) {
@@ -42,8 +41,8 @@ export class ThreadBackend implements Backend {
       if (this.spare.push({ batch, thread }) > this.lanes)
         await this.spare.shift()?.thread.destroy();
     };
-    return openSession(bundle, run, batchFor(game, run, 1).spec, this.options, (program) =>
-      playersOf({ run, program }, take, giveBack),
+    return openSession(contestants, run, batchFor(game, run, 1).spec, this.options, (programs) =>
+      playersOf({ run, programs }, take, giveBack),
     );
   }
 
@@ -75,7 +74,7 @@ async function abandon(thread: Piscina): Promise<void> {
 
 /** Takes as many threads as there are chunks under way at once. */
 function playersOf(
-  setup: { run: Run; program: Program },
+  setup: { run: Run; programs: Programs },
   take: () => Piscina,
   giveBack: (thread: Piscina) => Promise<void>,
 ): Players {

@@ -59,7 +59,7 @@ export async function farm() {
       const scheduler = new Scheduler(stack.use(backend));
       async function play(folder, run, more = {}) {
         const bundle = await readBundle(folder);
-        return scheduler.play({ run: await run, load: () => bundle, ...more });
+        return scheduler.play({ run: await run, load: () => ({ bundle }), ...more });
       }
       /** Returns the means to abandon it. */
       function begin(folder, run, owner) {

@@ -1,10 +1,9 @@
 import {
   type Admitted,
   admit,
+  allTeamsOf,
   chooseFinalist,
   enterBundle,
-  practiceOf,
-  teamsOf,
   whyShut,
   whyUnfit,
 } from "@redoubt/league";
@@ -64,7 +63,9 @@ export function uploadRoutes(app: FastifyInstance, context: Context): void {
     const entered = allowed(fitting, whyBarred, conflict);
     const isNew = entered.map(({ id }) => enterBundle(store, admitted, id)).includes(true);
     if (isNew || store.teams.uploaderOf(hash) === undefined) store.teams.addUpload(team, hash);
-    const boards = entered.map(({ suite }) => boardIdOf(suite));
+    const boards = entered.map(({ suite, twoSided }) =>
+      boardIdOf({ ...suite, side: admitted.side, isTwoSided: twoSided && true }),
+    );
     return { submission: manifest.name, team, bundle: hash, boards, isNew };
   }
 
@@ -120,7 +121,7 @@ export function uploadRoutes(app: FastifyInstance, context: Context): void {
       });
     const served = competitions();
     const finalistsOf = (competition: Competition) =>
-      teamsOf(store, practiceOf(store, competition)).map(({ finalist }) => finalist?.hash);
+      allTeamsOf(store, competition).map(({ finalist }) => finalist?.hash);
     const finalists = new Map(served.map((each) => [each.id, finalistsOf(each)]));
     const seen = new Set<string>();
     return {

@@ -61,6 +61,7 @@ function append(inner: Batch, appendix: Appendix): Batch {
     spec: { ...inner.spec, agents: specs },
     agents,
     changes: undefined,
+    changesBySide: undefined,
     reset(slot, seed, episode) {
       inner.reset(slot, seed, episode);
       for (const { tails } of seats) tails[slot].fill(0);

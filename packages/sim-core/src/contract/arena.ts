@@ -12,7 +12,7 @@ export interface Arena<View = unknown, OwnScript extends Script = Script> {
   /** One or two. A bundle plays the first, unless its manifest names the other. */
   readonly sides: readonly Side[];
   readonly defaultScenario: ScenarioReference;
-  /** Those that a bundle can name, in the order in which they apply. */
+  /** Those that a bundle of the first side can name, in the order in which they apply. */
   readonly wrappers?: readonly Wrapper<View>[];
   /** How many episodes are played together, if not 100. Long episodes need fewer, to keep several cores busy. */
   readonly chunkEpisodes?: number;
@@ -35,6 +35,10 @@ export interface Side {
   readonly metrics: readonly Metric[];
   /** What messages call one of its scripts, such as "red strategy". */
   readonly scriptKind?: string;
+  /** For the second side: where its bundles are played by default, and so their opponents too. */
+  readonly defaultScenario?: ScenarioReference;
+  /** The shipped bundle that its own bundles meet by default, if not the other side's first script. */
+  readonly defaultOpponent?: string;
   /** How its policies see and act. The first that suits a scenario is the default, and else `flat`. */
   readonly encodings?: readonly Encoding[];
   /** What `redoubt init` writes. In the installed package, `typescript` is a folder and `python` a file. */
@@ -56,6 +60,8 @@ export type Scripts<OwnScript extends Script = Script> = Readonly<Record<string,
 export interface CompiledScenario<View = unknown, OwnScript extends Script = Script> {
   /** Those on offer for each side, the scenario's own first. */
   readonly scripts: Readonly<Record<string, readonly OwnScript[]>>;
+  /** For each side that only its scripts can play in this scenario, why. */
+  readonly closedSides?: Readonly<Record<string, string>>;
   /** What is allowed in the scenario, but is unlikely to be meant. */
   readonly warnings?: readonly string[];
   createBatch(

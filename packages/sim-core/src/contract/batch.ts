@@ -62,6 +62,8 @@ export interface SideSpec {
   agents: number;
   /** The figure that is the sum of its rewards. */
   score: string;
+  /** For the second side: sets of figures that each sum to its score. */
+  breakdowns?: Record<string, string[]>;
 }
 
 export interface EnvironmentSpec<Layout = unknown> {
@@ -116,6 +118,8 @@ export interface Batch<Layout = unknown, Observations extends Values = Values> {
    * only those. A wrapper that has observations of its own must leave it out.
    */
   readonly changes?: Changes;
+  /** In its place, if two sides are open: neither side's cells may be listed for the other. */
+  readonly changesBySide?: readonly Changes[];
 
   /** Starts that episode of that seed in `slot`. */
   reset(slot: number, seed: Seed, episode: number): void;

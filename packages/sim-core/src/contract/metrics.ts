@@ -8,6 +8,8 @@ export interface Metric {
   better: "higher" | "lower";
   /** For a time to some event: the figure that is 1 if it came. An episode without it counts as its limit. */
   reachedIf?: string;
+  /** If it is the negative of another figure, which then serves where a script played its side. */
+  negates?: string;
 }
 
 /** The metric with that figure, or by default the first. */

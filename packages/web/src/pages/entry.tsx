@@ -64,6 +64,8 @@ function Opponents({ report: { board, standing, runs } }: { report: EntryReport 
               <td class="number">
                 {run.status === "ok" ? (
                   points(run.mean)
+                ) : "isOpponents" in run ? (
+                  <span class="badge">The opponent failed</span>
                 ) : (
                   <NoRank bundle={standing.bundle} status={run.status} />
                 )}

@@ -6,6 +6,7 @@ import { Empty, Heading, Loaded } from "../parts/page.tsx";
 import { Select } from "../parts/select.tsx";
 import { boardTitle } from "../parts/standing.tsx";
 import { boardPath, comparisonPath } from "../paths.ts";
+import { CrossTable } from "./cross-table.tsx";
 import { StandingsTable } from "./standings-table.tsx";
 
 export function LeaderboardPage() {
@@ -69,7 +70,10 @@ function Leaderboard({ id, boards }: { id: string; boards: BoardListing[] }) {
       <Loaded from={loading}>
         {(board) =>
           board.entries.length > 0 ? (
-            <StandingsTable key={id} board={board} />
+            <>
+              <StandingsTable key={id} board={board} />
+              {board.isTwoSided && <CrossTable board={board} />}
+            </>
           ) : (
             <Empty title="No entries yet">
               <a href="/upload">Upload a bundle</a> with your team's token. On the server's own

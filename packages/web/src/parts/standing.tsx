@@ -11,8 +11,9 @@ const FAILURES = {
   memory: "Out of memory",
 };
 
-export function boardTitle({ competition, stage, opponents, episodes, seed }: Suite): string {
-  if (stage !== null) return `${competition} (${STAGES[stage]})`;
+export function boardTitle(suite: Suite): string {
+  const { competition, stage, side, isTwoSided, opponents, episodes, seed } = suite;
+  if (stage !== null) return `${competition}${isTwoSided ? `, ${side}` : ""} (${STAGES[stage]})`;
   return `${matchTitle(opponents[0])}, ${counted(episodes, "episode")}, seed ${seed}`;
 }
 

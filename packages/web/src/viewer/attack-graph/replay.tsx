@@ -13,11 +13,13 @@ export function AttackGraphReplay({ recording, heading }: ArenaViewerProps<Recor
   const { frames, ending } = recording;
   const [step, setStep] = useState(0);
   const { action, reward, score, availability, terms, gains, trigger, defences } = frames[step];
+  const [order, ...seen] = frames[step].defenderView ?? [];
   const lines = Object.entries({
     reward: terms,
     news: gains,
     detected: trigger === null ? [] : [`${trigger} fired`],
-    defence: defences,
+    defence: order === undefined ? defences : [order],
+    "defender sees": seen,
     end: ending !== null && step === frames.length - 1 ? [ENDINGS[ending]] : [],
   });
   return (
