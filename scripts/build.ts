@@ -24,6 +24,7 @@ const withoutNode: Plugin = {
 process.chdir(root);
 rmSync("dist", { recursive: true, force: true });
 await copyTargets();
+copyKernels();
 
 const builds = await Promise.all([
   build({
@@ -131,6 +132,15 @@ async function copyTargets() {
   }
   cpSync(join(cache, "targets"), "dist/targets", { recursive: true });
   cpSync("packages/arena-coverage/runtime", "dist/targets", { recursive: true });
+}
+
+function copyKernels() {
+  const cached = `node_modules/.cache/redoubt/${hashOfSources(/^policy.assembly/)}.wasm`;
+  const flags = ["-O3", "--noAssert", "--enable", "simd", "--runtime", "stub", "--importMemory"];
+  const asc = ["node_modules/assemblyscript/bin/asc.js", "packages/policy/assembly/kernels.ts"];
+  if (!existsSync(cached))
+    execFileSync(process.execPath, [...asc, ...flags, "-o", cached], { stdio: "inherit" });
+  cpSync(cached, "dist/kernels.wasm");
 }
 
 /** The workspaces are not installed with the package, so their names become relative paths. */

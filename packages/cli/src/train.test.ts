@@ -177,10 +177,13 @@ test.each([
 });
 
 describeWith("native backend")("the native backend", () => {
-  test("is the default, and trains as WASM does", async () => {
+  test("trains as WASM does", async () => {
     const { json, rows } = training();
     const line = "train --recipe set-up/quick.json --workers 2 --steps 240";
-    expect(await json(`${line} --out native`)).toMatchObject({ status: "done", backend: "native" });
+    expect(await json(`${line} --out native --backend native`)).toMatchObject({
+      status: "done",
+      backend: "native",
+    });
     await json(`${line} --out wasm --backend wasm`);
     expect(Number(rows("native")[0].valueLoss)).toBeCloseTo(Number(rows("wasm")[0].valueLoss), 4);
   });

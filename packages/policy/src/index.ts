@@ -1,8 +1,10 @@
 export * from "./file/policy-file.ts";
 export * from "./file/safetensors.ts";
+export type { TensorFlow } from "./kernels/kernels.ts";
 export * from "./models/architectures.ts";
 export type * from "./models/model.ts";
 export * from "./models/perceptron.ts";
+export * from "./models/perceptron-weights.ts";
 export * from "./models/q-table.ts";
 export * from "./models/tensorflow.ts";
 export * from "./play/distributions.ts";

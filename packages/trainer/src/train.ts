@@ -10,7 +10,7 @@ import type { UpdateMetrics } from "./output/metrics.ts";
 import type { PreparedTraining } from "./prepare.ts";
 
 export interface TrainOptions {
-  /** The native one if it loads, by default. */
+  /** WASM by default. */
   backend?: TensorBackend;
   /** All cores by default. */
   workers?: number;
@@ -42,7 +42,7 @@ export async function train(
   const { folder, games, side, start } = training;
   const { id, plan } = start;
   const started = performance.now();
-  const resources = { backend: options.backend, workers: workerCount(options.workers) };
+  const resources = { backend: options.backend ?? "wasm", workers: workerCount(options.workers) };
   await using learner = await ALGORITHMS[plan.recipe.algorithm].open(start, games, resources);
   const { backend, workers } = learner;
 

@@ -4,6 +4,13 @@ import type { HostLayout, Layout } from "../observation/layout.ts";
 /** The tick of something that has not happened. */
 export const NEVER = -1e9;
 
+export const hostActions = (host: HostLayout) => [
+  host.analyse,
+  host.remove,
+  host.restore,
+  host.deployDecoy,
+];
+
 /** What a defender has seen of one host, and done to it. Ticks are those of the latest time. */
 export class HostMemory {
   exploitedAt = NEVER;
@@ -24,14 +31,25 @@ export class HostMemory {
   isScanned = false;
   scanner: HostMemory | null = null;
   isScannerGone = false;
+  /** Whether anything but `analysedAt` has, since an encoder last cleared this. */
+  hasChanged = true;
+  readonly index: number;
 
-  constructor(readonly layout: HostLayout) {}
+  constructor(readonly layout: HostLayout) {
+    this.index = layout.index;
+  }
 
   setScanner(scanner: HostMemory | null): void {
-    if (this.scanner !== null) this.scanner.reach--;
-    if (scanner !== null) scanner.reach++;
+    this.scanner?.addReach(-1);
+    scanner?.addReach(1);
     this.scanner = scanner;
     this.isScannerGone = false;
+    this.hasChanged = true;
+  }
+
+  private addReach(hosts: number): void {
+    this.reach += hosts;
+    this.hasChanged = true;
   }
 }
 
@@ -43,9 +61,15 @@ export class DefenderMemory {
   attackedAt = NEVER;
   sourcesSeen = 0;
   restores = 0;
+  protected phase = -1;
+  private readonly phaseCell: number;
   /** A Restore under way, and the tick by which it has taken effect. */
   private restoring: HostMemory | null = null;
   private restoredBy = 0;
+  /** The host of each action that has one. */
+  private readonly targets: (HostMemory | undefined)[];
+  /** The fields of `alert-detail` that have a cell for each host. */
+  private readonly signals: DataView;
 
   constructor(
     protected readonly layout: Layout,
@@ -53,58 +77,120 @@ export class DefenderMemory {
     mask: Uint8Array,
   ) {
     this.hosts = layout.hosts.filter((host) => mask[host.analyse]).map((h) => new HostMemory(h));
+    this.phaseCell = layout.fields.phase.offset;
+    this.targets = new Array(layout.actions.length).fill(undefined);
+    for (const host of this.hosts) {
+      for (const action of hostActions(host.layout)) this.targets[action] = host;
+    }
+    const { userFiles: first, alertSources: last } = layout.fields;
+    const { buffer, byteOffset, length } = observation.subarray(
+      first.offset,
+      last.offset + last.length,
+    );
+    this.signals = new DataView(buffer, byteOffset, length);
   }
 
   observe(tick: number): void {
-    const { observation, hosts } = this;
-    const { alertSources, scanAlerts, exploitAlerts, userFiles, rootFiles } = this.layout.fields;
     this.tick = tick;
     // Blue acts before red, so this tick's alerts came after the Restore.
     if (this.restoring !== null && tick >= this.restoredBy) this.forget(this.restoring);
-
-    let source: HostMemory | null = null;
-    for (const host of hosts)
-      if (observation[alertSources.offset + host.layout.index]) source = host;
-    if (source !== null) {
-      if (source.sourceAt === NEVER && this.sourcesSeen++ === 0) source.isFirstSource = true;
-      source.sourceAt = this.attackedAt = tick;
-    }
-    for (const host of hosts) {
-      const { index } = host.layout;
-      if (observation[scanAlerts.offset + index]) {
-        host.isScanned = true;
-        host.setScanner(source);
-        this.attackedAt = tick;
-      }
-      if (observation[exploitAlerts.offset + index]) {
-        host.isAlerting = true;
-        host.isScanned = false;
-        host.setScanner(null);
-        host.exploitedAt = this.attackedAt = tick;
-        if (source !== null) source.exploitsLaunched++;
-      }
-      if (observation[userFiles.offset + index]) host.hasUserFile = true;
-      if (observation[rootFiles.offset + index]) host.hasRootFile = true;
-    }
+    if (this.hasSignal()) this.readSignals();
   }
 
   remember(action: number): void {
     const { tick } = this;
-    for (const host of this.hosts) {
-      const { analyse, remove, restore, deployDecoy } = host.layout;
-      if (action === analyse) host.analysedAt = tick;
-      else if (action === deployDecoy) host.decoys++;
-      else if (action === remove) {
-        host.removedAt = tick;
-        host.isAlerting = false;
-      } else if (action === restore) {
-        this.restoring = host;
-        this.restoredBy = tick + this.layout.actions[action].duration;
-      }
+    const { kind, duration } = this.layout.actions[action];
+    const host = this.targets[action];
+    if (host === undefined) return;
+    if (kind === "analyse") {
+      host.analysedAt = tick;
+      return;
+    }
+    host.hasChanged = true;
+    if (kind === "deployDecoy") host.decoys++;
+    else if (kind === "remove") {
+      host.removedAt = tick;
+      host.isAlerting = false;
+    } else {
+      this.restoring = host;
+      this.restoredBy = tick + duration;
     }
   }
 
-  private forget(restored: HostMemory): void {
+  /** Whether the phase or any host has changed, since an encoder last took note. */
+  protected isStale(): boolean {
+    const { hosts } = this;
+    for (let place = 0; place < hosts.length; place++) if (hosts[place].hasChanged) return true;
+    return this.phase !== this.observation[this.phaseCell];
+  }
+
+  /** Takes note of the phase, and says whether it is a new one. */
+  protected enterPhase(): boolean {
+    const before = this.phase;
+    this.phase = this.observation[this.phaseCell];
+    return this.phase !== before;
+  }
+
+  /** The share of all zones that policy now cuts the host's zone off from. */
+  protected isolationOf(host: HostMemory): number {
+    const { fields, zones } = this.layout;
+    const { offset, length } = fields[`zone${zones.indexOf(host.layout.zone)}.policy`];
+    let cutOff = 0;
+    for (let other = 0; other < length; other++) cutOff += this.observation[offset + other];
+    return cutOff / length;
+  }
+
+  /** Most ticks have none, and four cells can be checked at once. */
+  private hasSignal(): boolean {
+    const { signals } = this;
+    const last = signals.byteLength - 4;
+    let any = signals.getInt32(last, true);
+    for (let cell = 0; cell < last; cell += 4) any |= signals.getInt32(cell, true);
+    return any !== 0;
+  }
+
+  private readSignals(): void {
+    const { observation, hosts, tick } = this;
+    const { alertSources, scanAlerts, exploitAlerts, userFiles, rootFiles } = this.layout.fields;
+    let source: HostMemory | null = null;
+    for (const host of hosts) if (observation[alertSources.offset + host.index]) source = host;
+    if (source !== null) {
+      if (source.sourceAt === NEVER && this.sourcesSeen++ === 0) source.isFirstSource = true;
+      source.sourceAt = this.attackedAt = tick;
+      source.hasChanged = true;
+    }
+    for (const host of hosts) {
+      const { index } = host;
+      if (observation[scanAlerts.offset + index]) this.noteScan(host, source);
+      if (observation[exploitAlerts.offset + index]) this.noteExploit(host, source);
+      if (observation[userFiles.offset + index]) this.noteUserFile(host);
+      if (observation[rootFiles.offset + index]) this.noteRootFile(host);
+    }
+  }
+
+  protected noteScan(host: HostMemory, source: HostMemory | null): void {
+    host.isScanned = true;
+    host.setScanner(source);
+    this.attackedAt = this.tick;
+  }
+
+  protected noteExploit(host: HostMemory, source: HostMemory | null): void {
+    host.isAlerting = true;
+    host.isScanned = false;
+    host.setScanner(null);
+    host.exploitedAt = this.attackedAt = this.tick;
+    if (source !== null) source.exploitsLaunched++;
+  }
+
+  protected noteUserFile(host: HostMemory): void {
+    host.hasUserFile = host.hasChanged = true;
+  }
+
+  protected noteRootFile(host: HostMemory): void {
+    host.hasRootFile = host.hasChanged = true;
+  }
+
+  protected forget(restored: HostMemory): void {
     for (const host of this.hosts) {
       if (host.scanner !== restored) continue;
       host.setScanner(null);
@@ -114,6 +200,7 @@ export class DefenderMemory {
     restored.analysedAt = restored.restoredAt = this.tick;
     restored.isAlerting = restored.isFirstSource = false;
     restored.hasUserFile = restored.hasRootFile = false;
+    restored.hasChanged = true;
     restored.decoys = restored.exploitsLaunched = 0;
     this.restoring = null;
     this.restores++;

@@ -9,7 +9,7 @@ import {
   type Values,
 } from "@redoubt/sim-core";
 import type { Layout } from "../observation/layout.ts";
-import { DefenderMemory, NEVER } from "./host-memory.ts";
+import { DefenderMemory, hostActions, NEVER } from "./host-memory.ts";
 
 /** A row's features, in order. The manual's table is made from this one. */
 export const HOST_FEATURES = {
@@ -49,7 +49,7 @@ export const HOST_FEATURES = {
 
 type Feature = keyof typeof HOST_FEATURES;
 const NAMES = Object.keys(HOST_FEATURES);
-/** Each one's place. The formulas stay together in `encode`, which calls no function for each cell. */
+/** Each one's place. The formulas stay together, and call no function for each cell. */
 const AT = Object.fromEntries(NAMES.map((name, at) => [name, at])) as Record<Feature, number>;
 const INPUTS = NAMES.length;
 const CHOICES = 5;
@@ -76,10 +76,9 @@ export function perHostEncoder({ agents, maxSteps }: EnvironmentSpec): Encoder {
 }
 
 class HostRows extends DefenderMemory implements SeatEncoder {
-  /** For each zone, the share of all zones that policy cuts it off from. It follows the phase. */
-  private readonly isolation: Float64Array;
-  private readonly zoneOf: number[];
-  private shownPhase = -1;
+  /** The last decision's. Only what has changed since is written again. */
+  private readonly features: Float32Array;
+  private readonly actions: Int32Array;
 
   constructor(
     layout: Layout,
@@ -88,31 +87,63 @@ class HostRows extends DefenderMemory implements SeatEncoder {
     private readonly maxSteps: number,
   ) {
     super(layout, observation, mask);
-    this.isolation = new Float64Array(layout.zones.length);
-    this.zoneOf = this.hosts.map((host) => layout.zones.indexOf(host.layout.zone));
+    this.features = new Float32Array(this.hosts.length * INPUTS);
+    this.actions = Int32Array.from(
+      this.hosts.flatMap((host) => [...hostActions(host.layout), layout.sleep]),
+    );
   }
 
   encode(into: DecisionRows): void {
-    const { hosts, tick, isolation, zoneOf } = this;
-    this.readPolicy();
+    const { hosts, tick, features } = this;
+    if (this.isStale()) this.writeFacts();
+    const time = tick / this.maxSteps;
+    const latelyAttacked = fading(tick - this.attackedAt, 10);
+
+    for (let place = 0, row = 0; place < hosts.length; place++, row += INPUTS) {
+      const host = hosts[place];
+      features[row + AT.justExploited] = fading(tick - host.exploitedAt, 3);
+      features[row + AT.latelyExploited] = fading(tick - host.exploitedAt, 30);
+      features[row + AT.latelySource] = fading(tick - host.sourceAt, 20);
+      features[row + AT.unanalysed] = growing(tick - host.analysedAt, 10);
+      features[row + AT.longUnanalysed] = 2 * growing(tick - host.analysedAt, 100);
+      features[row + AT.latelyRemoved] = fading(tick - host.removedAt, 10);
+      features[row + AT.unrestored] = growing(tick - host.restoredAt, 100);
+      features[row + AT.time] = time;
+      features[row + AT.latelyAttacked] = latelyAttacked;
+    }
+    into.addRows(features, this.actions);
+  }
+
+  /** The features that do not change with time alone. */
+  private writeFacts(): void {
+    const { hosts, features } = this;
+    const isNewPhase = this.enterPhase();
     let scannersGone = 0;
     let scannersKnown = 0;
     for (const host of hosts) {
-      scannersGone += +host.isScannerGone;
+      scannersGone += host.isScannerGone ? 1 : 0;
       scannersKnown += host.reach;
     }
     const share = 1 / hosts.length;
-    const firstRow = into.add(hosts.length);
-    const { features, actions } = into;
 
-    for (let place = 0; place < hosts.length; place++) {
+    for (let place = 0, row = 0; place < hosts.length; place++, row += INPUTS) {
       const host = hosts[place];
-      const row = (firstRow + place) * INPUTS;
-      features[row + AT.isServer] = +host.layout.isServer;
+      features[row + AT.wasAttacked] = this.attackedAt === NEVER ? 0 : 1;
+      features[row + AT.sourcesSeen] = growing(this.sourcesSeen, 3);
+      features[row + AT.restores] = growing(this.restores, 1);
+      features[row + AT.scannersKnown] = scannersKnown * share;
+      features[row + AT.scannersGone] = scannersGone * share;
+      if (isNewPhase) {
+        const isolation = this.isolationOf(host);
+        features[row + AT.isServer] = +host.layout.isServer;
+        features[row + AT.isolation] = isolation;
+        features[row + AT.isIsolated] = +(isolation === 1);
+        features[row + AT.hostShare] = 5 * share;
+      }
+      if (!host.hasChanged) continue;
+      host.hasChanged = false;
       features[row + AT.isAlerting] = +host.isAlerting;
       features[row + AT.wasExploited] = +(host.exploitedAt !== NEVER);
-      features[row + AT.justExploited] = fading(tick - host.exploitedAt, 3);
-      features[row + AT.latelyExploited] = fading(tick - host.exploitedAt, 30);
       features[row + AT.hasUserFile] = +host.hasUserFile;
       features[row + AT.hasRootFile] = +host.hasRootFile;
       features[row + AT.isScanned] = +host.isScanned;
@@ -120,46 +151,11 @@ class HostRows extends DefenderMemory implements SeatEncoder {
       features[row + AT.isScannerGone] = +host.isScannerGone;
       features[row + AT.wasSource] = +(host.sourceAt !== NEVER);
       features[row + AT.isFirstSource] = +host.isFirstSource;
-      features[row + AT.latelySource] = fading(tick - host.sourceAt, 20);
       features[row + AT.reach] = 2 * growing(host.reach, 4);
       features[row + AT.reachShare] = 3 * host.reach * share;
       features[row + AT.exploitsLaunched] = growing(host.exploitsLaunched, 1);
-      features[row + AT.unanalysed] = growing(tick - host.analysedAt, 10);
-      features[row + AT.longUnanalysed] = 2 * growing(tick - host.analysedAt, 100);
-      features[row + AT.latelyRemoved] = fading(tick - host.removedAt, 10);
-      features[row + AT.unrestored] = growing(tick - host.restoredAt, 100);
       features[row + AT.hasDecoy] = +(host.decoys > 0);
       features[row + AT.decoys] = Math.min(host.decoys, 6) / 4;
-      features[row + AT.isolation] = isolation[zoneOf[place]];
-      features[row + AT.isIsolated] = +(isolation[zoneOf[place]] === 1);
-      features[row + AT.time] = tick / this.maxSteps;
-      features[row + AT.hostShare] = 5 * share;
-      features[row + AT.wasAttacked] = +(this.attackedAt !== NEVER);
-      features[row + AT.latelyAttacked] = fading(tick - this.attackedAt, 10);
-      features[row + AT.sourcesSeen] = growing(this.sourcesSeen, 3);
-      features[row + AT.restores] = growing(this.restores, 1);
-      features[row + AT.scannersKnown] = scannersKnown * share;
-      features[row + AT.scannersGone] = scannersGone * share;
-
-      let choice = (firstRow + place) * CHOICES;
-      actions[choice++] = host.layout.analyse;
-      actions[choice++] = host.layout.remove;
-      actions[choice++] = host.layout.restore;
-      actions[choice++] = host.layout.deployDecoy;
-      actions[choice++] = this.layout.sleep;
-    }
-  }
-
-  private readPolicy(): void {
-    const { observation, isolation } = this;
-    const { fields } = this.layout;
-    if (this.shownPhase === observation[fields.phase.offset]) return;
-    this.shownPhase = observation[fields.phase.offset];
-    for (let zone = 0; zone < isolation.length; zone++) {
-      const { offset, length } = fields[`zone${zone}.policy`];
-      let cutOff = 0;
-      for (let other = 0; other < length; other++) cutOff += observation[offset + other];
-      isolation[zone] = cutOff / length;
     }
   }
 }

@@ -112,7 +112,7 @@ export default command(
       resume: { type: "boolean", describe: "Go on from the folder's checkpoint" },
       ...force,
       backend: {
-        ...text("TensorFlow's backend", "for PPO, native if it loads"),
+        ...text("TensorFlow's backend", "wasm"),
         choices: BACKENDS,
       },
       workers: number("workers", "How many threads", "all cores"),

@@ -13,6 +13,8 @@ export async function onnxOfPolicy(bundle: Bundle, choice: RunChoice): Promise<U
   const { policy } = await readPolicy(bundle, manifest.policy);
   if (architectureOf(policy) !== perceptron)
     throw new InputError(`${name} is not a perceptron, the only model that can be written as ONNX`);
+  if ((policy as Perceptron).memory || (policy as Perceptron).pooling)
+    throw new InputError(`${name} has memory or pooling, which cannot be written as ONNX`);
 
   const { game } = await chooseGame(choice, bundle);
   checkFit(bundle, game);

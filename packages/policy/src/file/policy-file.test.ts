@@ -1,12 +1,12 @@
 import { InputError, Random, streamWords } from "@redoubt/sim-core";
 import * as fc from "fast-check";
-import { initialPerceptron, partsOf } from "../models/perceptron.ts";
+import { initialPerceptron, partsOf } from "../models/perceptron-weights.ts";
 import { decodePolicy, encodePolicy } from "./policy-file.ts";
 import { encodeTensors } from "./safetensors.ts";
 
 const policyOf = (sizes) => ({
   network: "flat",
-  ...initialPerceptron(sizes, new Random(streamWords(0, 0, "test", 1))),
+  ...initialPerceptron({ sizes }, new Random(streamWords(0, 0, "test", 1))),
 });
 const policy = policyOf([3, 4, 2]);
 const metadata = { redoubt: "1", network: "flat" };
@@ -29,7 +29,7 @@ const changed = (index, change) =>
   partsOf(policy).map((part, at) => (at === index ? { ...part, ...change } : part));
 
 test.each([
-  ["a newer format", { metadata: { ...metadata, redoubt: "3" } }, /newer format 3; upgrade/],
+  ["a newer format", { metadata: { ...metadata, redoubt: "4" } }, /newer format 4; upgrade/],
   ["another program's file", { metadata: {} }, /"redoubt" is missing/],
   ["a missing bias", { tensors: partsOf(policy).slice(0, 3) }, /layers.1.bias: is missing/],
   [

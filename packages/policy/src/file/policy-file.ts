@@ -4,8 +4,8 @@ import { architectureOf, architectureOfFile } from "../models/architectures.ts";
 import type { Policy } from "../policy.ts";
 import { decodeTensors, encodeTensors } from "./safetensors.ts";
 
-/** Version 2 adds `exploration` and tables. A policy with neither is still written as version 1. */
-const FORMAT_VERSIONS = ["1", "2"];
+/** Version 2 adds `exploration` and tables, and 3 pooling and memory. A policy gets the first that can hold it. */
+const FORMAT_VERSIONS = ["1", "2", "3"];
 
 const metadataSchema = Type.Object({
   redoubt: oneOf(FORMAT_VERSIONS),
@@ -15,10 +15,10 @@ const metadataSchema = Type.Object({
 
 export function encodePolicy(policy: Policy): Buffer {
   const { network, exploration } = policy;
-  const metadata: Record<string, string> =
-    exploration === undefined
-      ? { redoubt: "1", network }
-      : { redoubt: "2", network, exploration: `${exploration}` };
+  const metadata: Record<string, string> = { redoubt: "1", network };
+  if (exploration !== undefined)
+    Object.assign(metadata, { redoubt: "2", exploration: `${exploration}` });
+  if ("sizes" in policy && (policy.pooling || policy.memory)) metadata.redoubt = "3";
   return encodeTensors({ metadata, tensors: architectureOf(policy).toTensors(policy) });
 }
 
@@ -38,6 +38,7 @@ export function decodePolicy(bytes: Uint8Array, source: string): Policy {
     throw new InputError(`${name}: holds NaN or infinity; use an earlier checkpoint`);
   };
   const architecture = architectureOfFile(tensors);
-  const weights = inField(source, "", () => architecture.fromTensors(find, tensors.length));
+  const names = tensors.map(({ name }) => name);
+  const weights = inField(source, "", () => architecture.fromTensors(find, names));
   return { network, ...(exploration !== undefined && { exploration: epsilon }), ...weights };
 }

@@ -1,5 +1,6 @@
 import type { Architecture, DifferentiableModel, Model } from "./model.ts";
-import { type Perceptron, perceptron } from "./perceptron.ts";
+import { perceptron } from "./perceptron.ts";
+import type { Perceptron } from "./perceptron-weights.ts";
 import { type QTable, qTable } from "./q-table.ts";
 import type { TensorBackend } from "./tensorflow.ts";
 

@@ -10,7 +10,7 @@ export interface Model extends Disposable {
   forward(rows: DecisionRows, first?: number): Float32Array;
 }
 
-/** A loss, and its derivative by each of the outputs that it was computed from. */
+/** A loss, and its derivative by each of the outputs that it was computed from, which are valid only during the call. */
 export type Objective = (outputs: Float32Array) => { loss: number; gradient: Float32Array };
 
 export interface DifferentiableModel extends Model {
@@ -18,7 +18,7 @@ export interface DifferentiableModel extends Model {
   parameters: Float32Array;
   /** The most numbers that one row takes at any point of a pass. */
   readonly width: number;
-  /** The derivative of the objective by each parameter. */
+  /** The derivative of the objective by each parameter. For memory, the rows hold whole episodes of seats. */
   gradient(rows: DecisionRows, objective: Objective): Float32Array;
 }
 
@@ -26,12 +26,12 @@ export interface DifferentiableModel extends Model {
 export interface Architecture<Weights> {
   /** A key that only its weights have, and a tensor that only its files have. */
   readonly marks: { key: keyof Weights; tensor: string };
-  /** What it takes and gives for one row, the multiplications between, and the memory that it needs. */
-  measure(weights: Weights): { inputs: number; choices: number; work: number; bytes: number };
+  /** What it takes, gives and remembers for one row, the multiplications between, and the bytes that it needs besides. */
+  measure(weights: Weights): Record<"inputs" | "choices" | "memory" | "work" | "bytes", number>;
   /** How many of an encoder's features it would read. */
   inputsFrom(encoder: Encoder): number;
   open(weights: Weights, backend: TensorBackend): Promise<Model>;
   toTensors(weights: Weights): NamedTensor[];
   /** Throws an `InputError` if the tensors do not make one. `find` does so for one that is missing. */
-  fromTensors(find: (name: string) => NamedTensor, count: number): Weights;
+  fromTensors(find: (name: string) => NamedTensor, names: readonly string[]): Weights;
 }

@@ -1,18 +1,33 @@
 import { describeWith } from "@redoubt/runner/testing/bundles";
-import { Random, streamWords } from "@redoubt/sim-core";
+import { DecisionRows, Random, streamWords } from "@redoubt/sim-core";
 import { rowsWith } from "../testing/rows.ts";
 import { openModel } from "./architectures.ts";
-import { initialPerceptron, parameterCount } from "./perceptron.ts";
+import { initialPerceptron, parameterCount } from "./perceptron-weights.ts";
 import { configureNativeBackend, useBackend } from "./tensorflow.ts";
 
 const random = new Random(streamWords(0, 0, "test", 1));
 const noise = (length) => Float32Array.from({ length }, () => 2 * random.next() - 1);
 const sizes = [5, 8, 7, 3];
-const perceptron = { sizes, parameters: noise(parameterCount(sizes)) };
-const features = rowsWith(noise(11 * 5), 5);
+const weightsOf = (shape) => ({ ...shape, parameters: noise(parameterCount(shape)) });
+const KINDS = [{}, { pooling: true }, { memory: 2 }, { memory: 3, pooling: true }].map((kind) => [
+  kind,
+  weightsOf({ sizes, ...kind }),
+]);
+
+/** For each decision, its seat and how many rows it has. */
+function decisionsOf(decisions) {
+  const rows = new DecisionRows(5, 2);
+  for (const [seat, count] of decisions) {
+    rows.seats[rows.count] = seat;
+    rows.addRows(noise(5 * count), new Int32Array(2 * count));
+  }
+  return rows;
+}
+
+const features = decisionsOf([0, 1, 0, 0, 1].map((seat) => [seat, 2 + seat]));
 const halfSquares = (outputs) => ({
   loss: outputs.reduce((sum, value) => sum + (value * value) / 2, 0),
-  gradient: outputs,
+  gradient: outputs.slice(),
 });
 
 async function withModel(backend, given, use) {
@@ -29,41 +44,55 @@ test("a network worked by hand", async () => {
   expect([...outputs]).toEqual([-5]);
 });
 
-test("rows that take several passes get the bits that each gets alone", async () => {
-  const wide = { sizes: [5, 2048, 3], parameters: noise(parameterCount([5, 2048, 3])) };
-  const many = noise(4101 * 5);
-  await withModel("wasm", wide, (model) => {
-    const alone = Array.from({ length: 4101 }, (_, row) => [
-      ...model.forward(rowsWith(many.subarray(5 * row, 5 * row + 5), 5)),
-    ]);
-    expect([...model.forward(rowsWith(many, 5))]).toEqual(alone.flat());
+test.each(KINDS)(
+  "with %j, decisions in passes get the bits that they get in turn",
+  async (kind) => {
+    const wide = weightsOf({ sizes: [5, 2048, 3], ...kind });
+    const many = decisionsOf(Array.from({ length: 150 }, (_, index) => [index % 7, 30]));
+    await withModel("wasm", wide, (model) => {
+      const one = new DecisionRows(5, 2);
+      const inTurn = Array.from({ length: many.count }, (_, decision) => {
+        one.clear();
+        one.addCopy(many, decision);
+        return [...model.forward(one)];
+      });
+      model.resetMemory();
+      expect([...model.forward(many)]).toEqual(inTurn.flat());
+    });
+  },
+);
+
+test.each(KINDS)("with %j, a row hears only those that it should", async (kind, weights) => {
+  const before = await withModel("wasm", weights, (model) => model.forward(features));
+  const nudged = Object.assign(new DecisionRows(5, 2), structuredClone(features));
+  nudged.features.fill(3, 0, 5);
+  const after = await withModel("wasm", weights, (model) => model.forward(nudged));
+  const changed = Array.from({ length: 12 }, (_, row) => row).filter(
+    (row) => before[3 * row] !== after[3 * row],
+  );
+  const sameRow = kind.memory ? [0, 5, 7] : [0];
+  expect(changed).toEqual(kind.pooling ? sameRow.flatMap((row) => [row, row + 1]) : sameRow);
+});
+
+test.each(KINDS)("with %j, the gradient matches finite differences", async (_, weights) => {
+  await withModel("wasm", weights, (model) => {
+    const gradient = model.gradient(features, halfSquares);
+    const lossWith = (cell, change) => {
+      model.parameters = weights.parameters.with(cell, weights.parameters[cell] + change);
+      model.resetMemory();
+      return halfSquares(model.forward(features)).loss;
+    };
+    expect(gradient.filter((value) => Math.abs(value) > 0.5).length).toBeGreaterThan(30);
+    for (const [cell, value] of gradient.entries())
+      expect(value).toBeCloseTo((lossWith(cell, 1e-3) - lossWith(cell, -1e-3)) / 2e-3, 1);
   });
 });
 
-test("the gradient matches finite differences", async () => {
-  const gradient = await withModel("wasm", perceptron, (model) =>
-    model.gradient(features, halfSquares),
-  );
-  const lossWith = (cell, change) => {
-    const parameters = perceptron.parameters.with(cell, perceptron.parameters[cell] + change);
-    return withModel(
-      "wasm",
-      { sizes, parameters },
-      (model) => halfSquares(model.forward(features)).loss,
-    );
-  };
-  expect(gradient.filter((value) => Math.abs(value) > 0.5).length).toBeGreaterThan(30);
-  for (const [cell, value] of gradient.entries()) {
-    const slope = ((await lossWith(cell, 1e-3)) - (await lossWith(cell, -1e-3))) / 2e-3;
-    expect(value).toBeCloseTo(slope, 1);
-  }
-});
-
 test("a row's outputs have the same bits whatever rows come with it", async () => {
-  const wide = initialPerceptron([37, 64, 64, 6], random);
+  const wide = initialPerceptron({ sizes: [37, 64, 64, 6] }, random);
   const rows = noise(23 * 37);
   await withModel("wasm", wide, (model) => {
-    const together = model.forward(rowsWith(rows, 37));
+    const together = model.forward(rowsWith(rows, 37)).slice();
     for (let first = 0; first < 23; first++) {
       expect(model.forward(rowsWith(rows.subarray(first * 37), 37))).toEqual(
         together.subarray(first * 6),
@@ -75,7 +104,7 @@ test("a row's outputs have the same bits whatever rows come with it", async () =
 test("no tensor is left behind", async () => {
   const tf = await useBackend("wasm");
   const before = tf.memory().numTensors;
-  await withModel("wasm", perceptron, (model) => {
+  await withModel("wasm", KINDS[3][1], (model) => {
     model.forward(features);
     model.parameters = model.gradient(features, halfSquares);
   });
@@ -83,7 +112,7 @@ test("no tensor is left behind", async () => {
 });
 
 describeWith("native backend")("both backends", () => {
-  test("agree on a gradient", async () => {
+  test.each(KINDS)("agree on a gradient with %j", async (_, perceptron) => {
     configureNativeBackend();
     const gradientOn = (backend) =>
       withModel(backend, perceptron, (model) => model.gradient(features, halfSquares));

@@ -17,7 +17,7 @@ export const qTable: Architecture<QTable> = {
   measure({ shape: [inputs, choices], states, values }) {
     const bytes =
       (states.length / inputs) * STATE_BYTES + 2 * (states.byteLength + values.byteLength);
-    return { inputs, choices, work: inputs + choices, bytes };
+    return { inputs, choices, memory: 0, work: inputs + choices, bytes };
   },
   inputsFrom: ({ stateInputs = 0 }) => stateInputs,
   open: async (table) => new QTableModel(table),

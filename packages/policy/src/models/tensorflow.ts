@@ -1,9 +1,8 @@
 import { createRequire } from "node:module";
 import util from "node:util";
 import { InputError, installedPath, messageOf } from "@redoubt/sim-core";
-import type * as core from "@tensorflow/tfjs-core";
-
-export type TensorFlow = typeof core;
+import { registerKernels, type TensorFlow } from "../kernels/kernels.ts";
+import { registerGradients } from "../kernels/layers.ts";
 
 export const BACKENDS = ["native", "wasm"] as const;
 export type TensorBackend = (typeof BACKENDS)[number];
@@ -15,6 +14,8 @@ export async function useBackend(backend: TensorBackend): Promise<TensorFlow> {
   if (!(await tf.setBackend(backend === "native" ? "tensorflow" : "wasm"))) {
     throw new Error(`TensorFlow's ${backend} backend did not start`);
   }
+  registerKernels(tf);
+  registerGradients(tf);
   return tf;
 }
 

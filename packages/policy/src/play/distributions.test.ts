@@ -14,7 +14,7 @@ function softmaxOf(actions, outputs, choices) {
 test("one distribution spans all of a decision's rows, and their values add up", () => {
   const softmax = softmaxOf([7, MASKED, 8, 9], [0, 50, 2, Math.log(2), Math.log(5), -0.5], 2);
   expect([...softmax.actions.subarray(0, softmax.length)]).toEqual([7, 8, 9]);
-  expect([...softmax.probabilities.subarray(0, 3)]).toEqual(
+  expect([...softmax.weights.subarray(0, 3)].map((weight) => weight / softmax.total)).toEqual(
     [1 / 8, 2 / 8, 5 / 8].map((share) => expect.closeTo(share, 6)),
   );
   expect(softmax.value).toBe(1.5);

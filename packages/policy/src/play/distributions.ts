@@ -1,4 +1,5 @@
 import { type DecisionRows, MASKED } from "@redoubt/sim-core";
+import { decay } from "../kernels/decay.ts";
 
 /** Over the choices of one decision that are not masked. To save allocation, it reads one after another. */
 export abstract class ActionDistribution {
@@ -25,19 +26,20 @@ export abstract class ActionDistribution {
     let highest = -Infinity;
     let sum = 0;
     let value = 0;
-    for (let row = bounds[decision]; row < end; row++) {
-      const firstCell = (row - firstRow) * (choices + 1);
-      for (let choice = 0; choice < choices; choice++) {
-        const action = offered[row * choices + choice];
-        if (action === MASKED) continue;
-        const output = all[firstCell + choice];
+    const masked = MASKED;
+    let cell = (bounds[decision] - firstRow) * (choices + 1);
+    for (let offer = bounds[decision] * choices; offer < end * choices; cell++) {
+      for (const rowEnd = offer + choices; offer < rowEnd; offer++, cell++) {
+        const action = offered[offer];
+        if (action === masked) continue;
+        const output = all[cell];
         if (output > highest) highest = output;
         sum += output;
-        cells[length] = firstCell + choice;
+        cells[length] = cell;
         actions[length] = action;
         outputs[length++] = output;
       }
-      value += all[firstCell + choices];
+      value += all[cell];
     }
     this.length = length;
     this.highest = Number.isNaN(sum) ? sum : highest;
@@ -56,37 +58,39 @@ export abstract class ActionDistribution {
 
 /** The softmax of the outputs. */
 export class Categorical extends ActionDistribution {
-  probabilities = new Float64Array(0);
-  logProbabilities = new Float64Array(0);
+  /** Each choice's probability, times `total`. */
+  weights = new Float64Array(0);
+  total = 0;
 
   override read(rows: DecisionRows, decision: number, all: Float32Array, firstRow = 0): void {
     super.read(rows, decision, all, firstRow);
-    const { length, outputs, highest, probabilities, logProbabilities } = this;
+    const { length, outputs, highest, weights } = this;
     let total = 0;
     for (let index = 0; index < length; index++) {
-      probabilities[index] = Math.exp(outputs[index] - highest);
-      total += probabilities[index];
+      const weight = decay(highest - outputs[index]);
+      weights[index] = weight;
+      total += weight;
     }
-    const logTotal = highest + Math.log(total);
-    const share = 1 / total;
-    for (let index = 0; index < length; index++) {
-      probabilities[index] *= share;
-      logProbabilities[index] = outputs[index] - logTotal;
-    }
+    this.total = total;
+  }
+
+  /** An output less this is the logarithm of its probability. */
+  get logTotal(): number {
+    return this.highest + Math.log(this.total);
   }
 
   sample(draw: number): number {
-    const { probabilities, length } = this;
+    const { weights, length } = this;
+    const goal = draw * this.total;
     let choice = 0;
-    let reached = probabilities[0];
-    while (reached <= draw && choice < length - 1) reached += probabilities[++choice];
+    let reached = weights[0];
+    while (reached <= goal && choice < length - 1) reached += weights[++choice];
     return choice;
   }
 
   protected override reserve(length: number): void {
     super.reserve(length);
-    this.probabilities = new Float64Array(length);
-    this.logProbabilities = new Float64Array(length);
+    this.weights = new Float64Array(length);
   }
 }
 

@@ -1,7 +1,7 @@
 import { Game } from "@redoubt/arenas";
 import { DecisionRows, playChunk, Random, readScenario, streamWords } from "@redoubt/sim-core";
 import { openModel } from "../models/architectures.ts";
-import { initialPerceptron } from "../models/perceptron.ts";
+import { initialPerceptron } from "../models/perceptron-weights.ts";
 import { findEncoding } from "../policy.ts";
 import { Categorical } from "./distributions.ts";
 import { PolicyTeam } from "./policy-team.ts";
@@ -26,7 +26,7 @@ test.each([
     const encoder = findEncoding(game.side, network).createEncoder(batch.spec);
     const sizes = [encoder.inputs, 8, encoder.choices + 1];
     using model = await openModel(
-      initialPerceptron(sizes, new Random(streamWords(0, 0, "", 1))),
+      initialPerceptron({ sizes }, new Random(streamWords(0, 0, "", 1))),
       "wasm",
     );
     const decisions = new DecisionRows(encoder.inputs, encoder.choices);

@@ -1,4 +1,4 @@
-import type { Batch, Encoder, SeatEncoder, Team } from "@redoubt/sim-core";
+import type { ActionSpec, Batch, Encoder, SeatEncoder, Team } from "@redoubt/sim-core";
 import { DecisionRows, Random, rowsOf } from "@redoubt/sim-core";
 import type { Model } from "../models/model.ts";
 import type { ActionDistribution } from "./distributions.ts";
@@ -20,6 +20,9 @@ interface SeatState {
   readonly agent: number;
   readonly encoder: SeatEncoder;
   readonly random: Random;
+  /** The slot's part of the agent's actions. */
+  readonly action: Int32Array;
+  readonly timing: ActionSpec["timing"];
   /** It counts its own busy ticks, as any scored agent must. */
   idleAt: number;
 }
@@ -49,18 +52,21 @@ export class PolicyTeam implements Team {
     this.seats = agents.flatMap((buffers, agent) => {
       const observations = rowsOf(buffers.observations, size);
       const masks = rowsOf(buffers.masks, size);
+      const actions = rowsOf(buffers.actions, size);
       return Array.from({ length: count }, (_, slot) => ({
         slot,
         agent,
         encoder: this.encoder.forSeat(spec.agents[agent], observations[slot], masks[slot]),
         random: new Random(words[agent], slot),
+        action: actions[slot],
+        timing: spec.agents[agent].action.timing,
         idleAt: 0,
       }));
     });
   }
 
   act(tick: number): undefined {
-    const { batch, rows, deciding, distribution, listener } = this;
+    const { rows, deciding, distribution, listener } = this;
     if (listener?.rows === undefined) rows.clear();
     const { count: first, rows: firstRow } = rows;
     this.gather(tick);
@@ -70,7 +76,7 @@ export class PolicyTeam implements Team {
     const outputs = this.model.forward(rows, first);
     for (let index = 0; index < deciding.length; index++) {
       const seat = deciding[index];
-      const { slot, agent, encoder, random } = seat;
+      const { encoder, random } = seat;
       distribution.read(rows, first + index, outputs, firstRow);
       // With no choice allowed, it waits.
       if (distribution.length === 0) continue;
@@ -79,9 +85,9 @@ export class PolicyTeam implements Team {
       const choice = distribution.sample(random.next());
       const action = distribution.actions[choice];
       const parts = encoder.decode?.(action, random);
-      if (parts) batch.agents[agent].actions.set(parts, slot * parts.length);
-      else batch.agents[agent].actions[slot] = action;
-      seat.idleAt = tick + (batch.spec.agents[agent].action.timing?.durations[action] ?? 1);
+      if (parts) seat.action.set(parts);
+      else seat.action[0] = action;
+      seat.idleAt = tick + (seat.timing?.durations[action] ?? 1);
       encoder.remember?.(action);
       listener?.onDecision(rows.seats[first + index], tick, choice, rows);
     }
@@ -89,17 +95,14 @@ export class PolicyTeam implements Team {
 
   /** Busy agents wait, and the idle ones add their decisions. */
   private gather(tick: number): void {
-    const { spec, agents, live } = this.batch;
+    const { agents, live } = this.batch;
     const { rows, deciding } = this;
     deciding.length = 0;
     for (const seat of this.seats) {
-      const { slot, agent, encoder } = seat;
+      const { slot, agent, encoder, action, timing } = seat;
       if (live[slot] === 0) continue;
       encoder.observe?.(tick);
-      const { timing, sizes } = spec.agents[agent].action;
-      const { actions } = agents[agent];
-      for (let part = 0; part < sizes.length; part++)
-        actions[slot * sizes.length + part] = timing?.wait ?? 0;
+      for (let part = 0; part < action.length; part++) action[part] = timing?.wait ?? 0;
       if (tick < seat.idleAt) continue;
       const decision = rows.count;
       encoder.encode(rows);

@@ -11,17 +11,18 @@ const ROW_COPIES = { inputs: 1.5, outputs: 2.5 };
 export class PolicyBudget {
   private readonly secondsPerRow: number;
   private readonly fixedBytes: number;
-  private readonly outputs: number;
+  /** The numbers for each row, beside its features. */
+  private readonly rowCells: number;
   private chunkRows = 0;
 
   constructor(
     policy: Policy,
     private readonly limits: Limits,
   ) {
-    const { choices, work, bytes } = architectureOf(policy).measure(policy);
+    const { choices, memory, work, bytes } = architectureOf(policy).measure(policy);
     this.secondsPerRow = work / MULTIPLICATIONS_PER_SECOND;
     this.fixedBytes = bytes;
-    this.outputs = choices + 1;
+    this.rowCells = ROW_COPIES.outputs * (choices + 1) + memory;
   }
 
   beginChunk(): void {
@@ -31,7 +32,7 @@ export class PolicyBudget {
   /** Counts one tick's rows of that many features, and returns the limit that they would pass, if any. */
   spend(rows: number, inputs: number): Failure | undefined {
     const { memoryMb, tickSeconds, cpuSeconds } = this.limits;
-    const rowBytes = FLOAT_BYTES * (ROW_COPIES.inputs * inputs + ROW_COPIES.outputs * this.outputs);
+    const rowBytes = FLOAT_BYTES * (ROW_COPIES.inputs * inputs + this.rowCells);
     const late = (seconds: number, span: string): Failure => ({
       status: "timeout",
       message: `its network needs over ${seconds} s of CPU time for one ${span}`,

@@ -36,7 +36,7 @@ describe("a wide network", () => {
   const withHidden = (...hidden) => {
     const { sizes: given, ...policy } = decodePolicy(shipped, "policy");
     const sizes = [given[0], ...hidden, given.at(-1)];
-    const parameters = new Float32Array(parameterCount(sizes));
+    const parameters = new Float32Array(parameterCount({ sizes }));
     return bundleWith(encodePolicy({ ...policy, sizes, parameters }));
   };
   const hosts = { servers: { min: 100, max: 100 }, users: { min: 1000, max: 1000 } };

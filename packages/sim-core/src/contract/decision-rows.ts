@@ -42,14 +42,22 @@ export class DecisionRows {
     return first;
   }
 
+  /** Adds a decision whose rows are ready. */
+  addRows(features: Float32Array, actions: Int32Array): void {
+    const row = this.add(actions.length / this.choices);
+    this.features.set(features, row * this.inputs);
+    this.actions.set(actions, row * this.choices);
+  }
+
   addCopy(source: DecisionRows, decision: number): void {
     const { inputs, choices } = this;
     const start = source.bounds[decision];
     const end = source.bounds[decision + 1];
     this.seats[this.count] = source.seats[decision];
-    const row = this.add(end - start);
-    this.features.set(source.features.subarray(start * inputs, end * inputs), row * inputs);
-    this.actions.set(source.actions.subarray(start * choices, end * choices), row * choices);
+    this.addRows(
+      source.features.subarray(start * inputs, end * inputs),
+      source.actions.subarray(start * choices, end * choices),
+    );
   }
 
   /** The features of that decision and all later ones. */

@@ -23,7 +23,7 @@ function flatEncoder({ agents }: EnvironmentSpec): Encoder {
       );
     }
   }
-  const scalesOf = new Map(agents.map((agent) => [agent, scalesFor(agent.observation)]));
+  const scalingOf = new Map(agents.map((agent) => [agent, scalingFor(agent.observation)]));
 
   return {
     inputs,
@@ -31,17 +31,23 @@ function flatEncoder({ agents }: EnvironmentSpec): Encoder {
     // The last of the challenge's defenders is the one that has no padding.
     describe: () => legendOf(agents[agents.length - 1]),
     forSeat(agent, observation, mask) {
-      const scales = scalesOf.get(agent) as Float32Array;
+      const { scales, scaled } = scalingOf.get(agent) as ReturnType<typeof scalingFor>;
+      const actions = new Int32Array(choices);
+      const offer = () => {
+        for (let action = 0; action < choices; action++)
+          actions[action] = mask[action] === 1 ? action : MASKED;
+      };
+      const isFixed = agent.action.mask.fixed;
+      offer();
       return {
         encode(into) {
+          if (!isFixed) offer();
           const row = into.add(1);
-          const { features, actions } = into;
-          for (let cell = 0; cell < inputs; cell++) {
+          const { features } = into;
+          features.set(observation, row * inputs);
+          for (const cell of scaled)
             features[row * inputs + cell] = observation[cell] * scales[cell];
-          }
-          for (let action = 0; action < choices; action++) {
-            actions[row * choices + action] = mask[action] === 1 ? action : MASKED;
-          }
+          into.actions.set(actions, row * choices);
         },
       };
     },
@@ -56,15 +62,15 @@ function legendOf({ name, observation, action }: AgentSpec): Legend {
     row: `One agent's whole observation. The names are those in the layout of ${name}`,
     features,
     choices: action.labels,
-    scales: scalesFor(observation),
+    scales: scalingFor(observation).scales,
   };
 }
 
 /** What brings each cell within -1 to 1, and then amplifies the rare ones. */
-function scalesFor(observation: ArraySpec): Float32Array {
+function scalingFor(observation: ArraySpec) {
   const scales = new Float32Array(lengthOf(observation)).fill(1);
   for (const { offset, length, high, low = 0, isRare } of Object.values(observation.fields)) {
     scales.fill((isRare ? RARE_GAIN : 1) / Math.max(1, high, -low), offset, offset + length);
   }
-  return scales;
+  return { scales, scaled: [...scales.keys()].filter((cell) => scales[cell] !== 1) };
 }

@@ -30,10 +30,9 @@ export interface Learner<State = LearnerState> extends AsyncDisposable {
 export interface Algorithm<State = LearnerState> {
   title: string;
   initialState(settings: RecipeSettings, encoder: Encoder): State;
-  /** With no backend, it takes whichever suits it. */
   open(
     start: { plan: TrainingPlan; learner: State },
     games: readonly Game[],
-    resources: { backend?: TensorBackend; workers: number },
+    resources: { backend: TensorBackend; workers: number },
   ): Promise<Learner<State>>;
 }

@@ -10,10 +10,13 @@ export const MAX_PARAMETERS = Math.floor(MAX_BUNDLE_BYTES / 26 / 1e6) * 1e6;
 export function initialPolicy(settings: RecipeSettings, encoder: Encoder, most = MAX_PARAMETERS) {
   const { network, hidden, seed } = settings;
   const sizes = [encoder.inputs, ...hidden, encoder.choices + 1];
-  if (parameterCount(sizes) > most) {
+  if (parameterCount({ sizes }) > most) {
     throw new InputError(
-      `the network would have ${parameterCount(sizes)} parameters, over the limit of ${most}; make "hidden" smaller`,
+      `the network would have ${parameterCount({ sizes })} parameters, over the limit of ${most}; make "hidden" smaller`,
     );
   }
-  return { network, ...initialPerceptron(sizes, new Random(streamWords(seed, 0, "weights", 1))) };
+  return {
+    network,
+    ...initialPerceptron({ sizes }, new Random(streamWords(seed, 0, "weights", 1))),
+  };
 }

@@ -43,15 +43,17 @@ export function ppoLoss(
     const sample = samples[decision];
     const { choice, advantage } = sample;
     distribution.read(rows, decision, outputs);
-    const { length, cells, probabilities: p, logProbabilities: logP, value } = distribution;
+    const { length, cells, weights, outputs: logits, total, logTotal, value } = distribution;
 
-    const logRatio = logP[choice] - sample.logProbability;
+    const logRatio = logits[choice] - logTotal - sample.logProbability;
     const ratio = Math.exp(logRatio);
     const clipped = Math.min(Math.max(ratio, 1 - clip), 1 + clip);
     const surrogate = Math.min(ratio * advantage, clipped * advantage);
     const valueError = value - sample.return;
-    let entropy = 0;
-    for (let index = 0; index < length; index++) entropy -= p[index] * logP[index];
+    let meanLogit = 0;
+    for (let index = 0; index < length; index++) meanLogit += weights[index] * logits[index];
+    meanLogit /= total;
+    const entropy = logTotal - meanLogit;
 
     parts.policyLoss -= share * surrogate;
     parts.valueLoss += (share * valueError * valueError) / 2;
@@ -61,11 +63,12 @@ export function ppoLoss(
 
     // Where the clipped term is the smaller, the surrogate is flat.
     const byLogProbability = surrogate < ratio * advantage ? 0 : -ratio * advantage;
+    const perWeight = share / total;
     for (let index = 0; index < length; index++) {
-      const ofSurrogate = byLogProbability * (+(index === choice) - p[index]);
-      const ofEntropy = entropyBonus * p[index] * (logP[index] + entropy);
-      gradient[cells[index]] = share * (ofSurrogate + ofEntropy);
+      const ofEntropy = entropyBonus * (logits[index] - meanLogit);
+      gradient[cells[index]] = perWeight * weights[index] * (ofEntropy - byLogProbability);
     }
+    gradient[cells[choice]] += share * byLogProbability;
     for (let row = rows.bounds[decision]; row < rows.bounds[decision + 1]; row++) {
       gradient[row * rows.outputs + rows.choices] = share * valueWeight * valueError;
     }

@@ -53,7 +53,7 @@ async function trainDoors(updates, changes = {}) {
     learningRate: 0.02,
     ...changes,
   };
-  const perceptron = initialPerceptron([3, 8, 4], new Random(streamWords(0, 0, "", 1)));
+  const perceptron = initialPerceptron({ sizes: [3, 8, 4] }, new Random(streamWords(0, 0, "", 1)));
   using model = await openModel(perceptron, "wasm");
   using other = await openModel(perceptron, "wasm");
   const games = [{ side: { metrics: [{ figure: "score" }] }, createBatch: doors }];

@@ -30,10 +30,10 @@ export const ppo: Algorithm<PpoState> = {
     const policy = initialPolicy(settings, encoder);
     return { policy, adam: initialAdam(policy.parameters.length), updates: 0 };
   },
-  async open({ plan, learner: { policy } }, games, { workers, backend: wanted }) {
+  async open({ plan, learner: { policy } }, games, { workers, backend }) {
     const { recipe } = plan;
     const count = Math.min(workers, Math.ceil(recipe.episodesPerUpdate / MIN_EPISODES_PER_THREAD));
-    const { shards, backend, threads } = await startShards({ plan, policy, count }, wanted);
+    const { shards, threads } = await startShards({ plan, policy, count }, backend);
     return {
       backend,
       workers: count,

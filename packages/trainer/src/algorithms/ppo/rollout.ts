@@ -26,7 +26,7 @@ export async function playRollout(
       trajectories.ticks.push(tick);
       trajectories.values.push(distribution.value);
       trajectories.rewards.push(0);
-      const logProbability = distribution.logProbabilities[choice];
+      const logProbability = distribution.outputs[choice] - distribution.logTotal;
       samples.push({ choice, logProbability, advantage: Number.NaN, return: Number.NaN });
     },
     onOutcome(seat, reward) {

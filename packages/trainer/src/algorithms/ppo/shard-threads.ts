@@ -9,8 +9,8 @@ export interface ShardSetup {
   count: number;
 }
 
-/** A thread for each shard. With no backend asked for, it is the native one if that loads. */
-export async function startShards(workerData: ShardSetup, wanted?: TensorBackend) {
+/** A thread for each shard. */
+export async function startShards(workerData: ShardSetup, backend: TensorBackend) {
   configureNativeBackend();
   const { Piscina } = await import("piscina");
   const filename = installedPath("dist/shard-worker.js");
@@ -21,19 +21,16 @@ export async function startShards(workerData: ShardSetup, wanted?: TensorBackend
     return cleanUp.adopt(pool, () => pool.destroy());
   });
 
-  async function start(backend: TensorBackend): Promise<TensorBackend> {
+  const start = (pool: (typeof pools)[number]) => pool.run(backend);
+  if (backend === "wasm") await Promise.all(pools.map(start));
+  else {
     // In turn: TensorFlow's library sets itself up as it loads.
-    for (const pool of pools) await pool.run(backend);
-    return backend;
+    for (const pool of pools)
+      await start(pool).catch((error) => Promise.reject(new InputError(messageOf(error))));
   }
-
-  const backend = await start(wanted ?? "native").catch((error) => {
-    if (wanted === undefined) return start("wasm");
-    throw wanted === "native" ? new InputError(messageOf(error)) : error;
-  });
   const shards = pools.map<Shard>((pool) => ({
     collect: (task) => pool.run(task, { name: "collect" }),
     gradient: (task) => pool.run(task, { name: "gradient" }),
   }));
-  return { shards, backend, threads: cleanUp.move() };
+  return { shards, threads: cleanUp.move() };
 }

@@ -7,7 +7,7 @@ import { type LossParts, type LossWeights, noLoss, type PpoSample, ppoLoss } fro
 import { playRollout } from "./rollout.ts";
 
 /** Passes of about this many cells stay in the processor's cache, and cap memory. */
-const CELLS_PER_PASS = 2 ** 17;
+const CELLS_PER_PASS = 2 ** 18;
 
 export type Shard = ReturnType<typeof createShard>;
 

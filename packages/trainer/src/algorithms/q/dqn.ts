@@ -33,8 +33,7 @@ export const dqn: Algorithm<DqnState> = {
       memories: emptyReplay(encoder, settings.replaySize),
     };
   },
-  // Its steps are so small that calling the native backend costs more than it saves.
-  async open({ plan: { recipe } }, games, { backend = "wasm" }) {
+  async open({ plan: { recipe } }, games, { backend }) {
     configureNativeBackend();
     await useBackend(backend);
     const collectors = games.map((game) => new Collector(game, recipe));
