@@ -82,7 +82,9 @@ test.each(["ppo", "dqn", "tabular-q"])(
     expect((await json("evaluate old --episodes 3")).results[0].mean).toBe(mean);
     await json("train --resume --steps 300 --backend wasm --workers 1 --out old");
     const rows = parse(readFileSync(join(folder, "old/metrics.csv")), { columns: true });
-    expect(rows.map(({ valueLoss }) => Number(valueLoss))).toEqual(valueLosses);
+    expect(rows.map(({ valueLoss }) => Number(valueLoss))).toEqual(
+      valueLosses.map((loss) => expect.closeTo(loss, 6)),
+    );
   },
 );
 

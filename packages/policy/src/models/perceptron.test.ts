@@ -83,8 +83,13 @@ test.each(KINDS)("with %j, the gradient matches finite differences", async (_, w
       return halfSquares(model.forward(features)).loss;
     };
     expect(gradient.filter((value) => Math.abs(value) > 0.5).length).toBeGreaterThan(30);
-    for (const [cell, value] of gradient.entries())
-      expect(value).toBeCloseTo((lossWith(cell, 1e-3) - lossWith(cell, -1e-3)) / 2e-3, 1);
+    const loss = lossWith(0, 0);
+    for (const [cell, value] of gradient.entries()) {
+      // They differ where a ReLU turns.
+      const slopes = [1e-3, -1e-3].map((change) => (lossWith(cell, change) - loss) / change);
+      expect(value).toBeGreaterThan(Math.min(...slopes) - 0.02);
+      expect(value).toBeLessThan(Math.max(...slopes) + 0.02);
+    }
   });
 });
 

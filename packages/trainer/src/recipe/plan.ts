@@ -110,7 +110,7 @@ export function checkUnchanged(before: TrainingPlan, now: TrainingPlan): void {
 export async function openGames({ recipe, scenarios }: TrainingPlan): Promise<Game[]> {
   const { side } = recipe;
   const games = await Promise.all(scenarios.map((scenario) => Game.open(scenario, { side })));
-  if (games.some(({ arena }) => arena !== games[0].arena)) {
+  if (games.some(({ arena }) => arena.name !== games[0].arena.name)) {
     throw new InputError("the scenarios are of different arenas; train a policy for each");
   }
   inField("keepBy", "", () => findMetric(games[0].side.metrics, recipe.keepBy));
