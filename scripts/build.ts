@@ -1,11 +1,11 @@
 // Bundles the workspaces into dist/: one file for each process or thread that we start.
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
-import { pathToFileURL } from "node:url";
 import { build, type Plugin } from "esbuild";
 import { bundling } from "./bundling.ts";
-import { hashOfSources, recordBuild, root } from "./freshness.ts";
+import { recordBuild, root } from "./freshness.ts";
+import { buildWebAssembly } from "./webassembly.ts";
 
 /** The pages take only words and shapes from the other packages, whose indexes also lead to Node. */
 const withoutNode: Plugin = {
@@ -23,8 +23,7 @@ const withoutNode: Plugin = {
 
 process.chdir(root);
 rmSync("dist", { recursive: true, force: true });
-await copyTargets();
-copyKernels();
+await buildWebAssembly();
 
 const builds = await Promise.all([
   build({
@@ -110,37 +109,6 @@ function requireNodeIn(...entries: string[]) {
     const code = readFileSync(entry, "utf8");
     writeFileSync(entry, code.replace(/^(#!.*\n)?/, '$&import "./require-node.js";\n'));
   }
-}
-
-/** The coverage gym's WebAssembly takes longer than all the rest, so it is kept between builds. */
-async function copyTargets() {
-  const cache = join(
-    "node_modules/.cache/redoubt",
-    hashOfSources(/^arena-coverage.(assembly|src.target)/),
-  );
-  if (!existsSync(join(cache, "done"))) {
-    const outfile = join(cache, "build.mjs");
-    await build({
-      ...bundling,
-      outdir: undefined,
-      outfile,
-      external: ["assemblyscript", "binaryen"],
-      entryPoints: ["packages/arena-coverage/src/target/build.ts"],
-    });
-    await (await import(pathToFileURL(outfile).href)).buildTargets(join(cache, "targets"));
-    writeFileSync(join(cache, "done"), "");
-  }
-  cpSync(join(cache, "targets"), "dist/targets", { recursive: true });
-  cpSync("packages/arena-coverage/runtime", "dist/targets", { recursive: true });
-}
-
-function copyKernels() {
-  const cached = `node_modules/.cache/redoubt/${hashOfSources(/^policy.assembly/)}.wasm`;
-  const flags = ["-O3", "--noAssert", "--enable", "simd", "--runtime", "stub", "--importMemory"];
-  const asc = ["node_modules/assemblyscript/bin/asc.js", "packages/policy/assembly/kernels.ts"];
-  if (!existsSync(cached))
-    execFileSync(process.execPath, [...asc, ...flags, "-o", cached], { stdio: "inherit" });
-  cpSync(cached, "dist/kernels.wasm");
 }
 
 /** The workspaces are not installed with the package, so their names become relative paths. */

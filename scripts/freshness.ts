@@ -18,8 +18,7 @@ export function hashOfSources(wanted = /^/) {
   for (const file of [
     ...sources.sort(),
     "package-lock.json",
-    "scripts/build.ts",
-    "scripts/bundling.ts",
+    ...["assemblyscript", "build", "bundling", "webassembly"].map((name) => `scripts/${name}.ts`),
     "scripts/require-node.js",
   ]) {
     hash.update(file).update(readFileSync(join(root, file)));

@@ -5,19 +5,16 @@ import type { Agent, AgentContext } from "redoubt";
  * it spends as long on an absent slot as on a host. After team PUNCH's entry.
  */
 export default function createAgent({ layout }: AgentContext): Agent {
-  const { hosts, actions, fields, sleep } = layout;
+  const { hosts, actions, fields } = layout;
   const files = fields.files.offset; // from the file-info wrapper
   let slot = hosts.length - 1;
-  let busyTicks = 0;
 
   return {
     act(observation) {
-      if (busyTicks-- > 0) return sleep;
       const foundFile = observation[files + slot] === 1;
       if (!foundFile) slot = (slot + 1) % hosts.length;
       const action = foundFile ? hosts[slot].restore : hosts[slot].analyse;
-      busyTicks = actions[action].duration - 1;
-      return action;
+      return { action, wait: actions[action].duration - 1 };
     },
   };
 }

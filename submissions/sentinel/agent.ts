@@ -19,8 +19,8 @@ export default function createAgent(context: AgentContext): Agent {
   const chores = createChores(layout, hosts);
   const { alertedAt, isLost, reach } = evidence;
   const dangerousReach = Math.max(2, DANGEROUS_SHARE * hosts.length);
-  let tick = -1;
-  let idleAt = 0;
+  /** When it next chooses. */
+  let tick = 0;
   let restoring: HostLayout | undefined;
 
   function choose(): number {
@@ -40,19 +40,26 @@ export default function createAgent(context: AgentContext): Agent {
     return restoring?.restore ?? chores.next(tick, evidence.hasMetAttacker());
   }
 
+  function finishRestore(): void {
+    if (restoring === undefined) return;
+    evidence.forget(restoring.index);
+    chores.forget(restoring, tick);
+    restoring = undefined;
+  }
+
   return {
-    act(observation) {
-      tick++;
-      if (restoring && tick === idleAt) {
-        evidence.forget(restoring.index);
-        chores.forget(restoring, tick);
-        restoring = undefined;
-      }
-      evidence.read(observation, tick);
-      if (tick < idleAt) return layout.sleep;
+    watches: evidence.fields,
+    notice(cells, now) {
+      if (now === tick) finishRestore();
+      evidence.read(cells, now);
+      return false;
+    },
+    act() {
+      finishRestore();
       const action = choose();
-      idleAt = tick + layout.actions[action].duration;
-      return action;
+      const { duration } = layout.actions[action];
+      tick += duration;
+      return { action, wait: duration - 1 };
     },
   };
 }

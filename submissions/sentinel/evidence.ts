@@ -1,10 +1,11 @@
-import type { HostLayout, Layout } from "redoubt";
+import type { Field, HostLayout, Layout } from "redoubt";
 
 const NOBODY = -1;
 
 /** What the alerts and findings so far say about each host. The arrays go by `host.index`. */
 export function createEvidence({ fields, hosts: slots }: Layout, hosts: readonly HostLayout[]) {
   const { alertSources, scanAlerts, exploitAlerts, userFiles, rootFiles } = fields;
+  const watched = [alertSources, scanAlerts, exploitAlerts, userFiles, rootFiles];
   const indices = Int32Array.from(hosts, ({ index }) => index);
   /** The tick of an exploit alert that no Remove has answered, or 0. */
   const alertedAt = new Int32Array(slots.length);
@@ -18,6 +19,11 @@ export function createEvidence({ fields, hosts: slots }: Layout, hosts: readonly
   /** How many hosts an anchor is known to have scanned. */
   const reach = new Int32Array(slots.length);
   let hasMetAttacker = false;
+
+  function hostOf(cell: number): number {
+    const field = watched.find(({ offset, length }) => cell >= offset && cell < offset + length);
+    return cell - (field as Field).offset;
+  }
 
   function noteAnchor(host: number): void {
     isAnchor[host] = 1;
@@ -48,16 +54,20 @@ export function createEvidence({ fields, hosts: slots }: Layout, hosts: readonly
     reach,
     hasMetAttacker: () => hasMetAttacker,
 
-    read(observation: Uint8Array, tick: number): void {
-      let source = NOBODY;
-      for (const host of indices) if (observation[alertSources.offset + host]) source = host;
+    fields: watched,
+
+    /** `cells` are those of `fields` that are set in this tick. */
+    read(cells: readonly number[], tick: number): void {
+      const isSet = ({ offset }: Field, host: number) => cells.includes(offset + host);
+      const named = cells.map(hostOf).sort((a, b) => a - b);
+      const source = named.findLast((host) => isSet(alertSources, host)) ?? NOBODY;
       if (source !== NOBODY) noteAnchor(source);
-      for (const host of indices) {
-        if (observation[scanAlerts.offset + host] && source !== NOBODY) noteScan(host, source);
-        if (observation[exploitAlerts.offset + host]) noteExploit(host, source, tick);
+      for (const host of new Set(named)) {
+        if (isSet(scanAlerts, host) && source !== NOBODY) noteScan(host, source);
+        if (isSet(exploitAlerts, host)) noteExploit(host, source, tick);
         // Remove cannot find an exploit that raised no alert.
-        if (observation[userFiles.offset + host] && !wasExploited[host]) isLost[host] = 1;
-        if (observation[rootFiles.offset + host]) {
+        if (isSet(userFiles, host) && !wasExploited[host]) isLost[host] = 1;
+        if (isSet(rootFiles, host)) {
           isLost[host] = 1;
           hasMetAttacker = true;
         }

@@ -6,12 +6,11 @@ import type { Recording } from "./replay/recording.ts";
 import { narrate, zoneTitle } from "./replay/story.ts";
 import { checkScenario } from "./scenario/check.ts";
 import { Rules } from "./scenario/compile.ts";
-import type { BatchedStrategy } from "./strategies/batched.ts";
-import { beliefStrategy } from "./strategies/belief-machine.ts";
+import type { BeliefStrategy } from "./strategies/belief-table.ts";
 import { BUILT_IN_STRATEGIES } from "./strategies/built-in.ts";
 import type { RedStrategy } from "./strategies/strategy.ts";
 
-export const enterprise: Arena<View, RedStrategy | BatchedStrategy> = {
+export const enterprise: Arena<View, RedStrategy | BeliefStrategy> = {
   name: "enterprise",
   rulesVersion: 1,
   sides: [
@@ -36,7 +35,7 @@ export const enterprise: Arena<View, RedStrategy | BatchedStrategy> = {
     const rules = new Rules(checkScenario(document));
     const { strategies, defaultStrategy } = rules.scenario.red;
     const red = [
-      ...Object.entries(strategies).map(([name, table]) => beliefStrategy(name, table)),
+      ...Object.entries(strategies).map(([name, table]) => ({ name, table })),
       ...BUILT_IN_STRATEGIES,
     ];
     return {
@@ -47,7 +46,7 @@ export const enterprise: Arena<View, RedStrategy | BatchedStrategy> = {
         const views = Array.from({ length: rules.defenderCount }, (_, defender) =>
           arrange(plainView(rules, defender), defender),
         );
-        return createBatch(rules, scripts.red, views, size);
+        return createBatch(views, scripts.red, size);
       },
     };
   },

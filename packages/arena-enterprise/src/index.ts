@@ -11,8 +11,8 @@ export {
 export * from "./replay/recording.ts";
 export * from "./replay/story.ts";
 export type * from "./reports/report.ts";
-export { type BlueAction, blueAction, RedAction } from "./rules/actions.ts";
-export { Signal } from "./rules/signals.ts";
+export { type BlueAction, blueAction } from "./rules/actions.ts";
+export { RedAction, Signal } from "./rules/codes.ts";
 export type {
   RedMove,
   RedPlayer,

@@ -6,34 +6,9 @@ import binaryen from "binaryen";
 import { MAX_INPUT_BYTES } from "./contract.ts";
 import { instrument, readModule } from "./instrument.ts";
 
-// By a computed name, since its typings replace those of `console` for the whole program.
-const ASC = "assemblyscript/asc";
-const asc = await import(ASC);
+type Compiler = (entry: string, ...flags: string[]) => Promise<Uint8Array>;
 
 const SOURCES = "packages/arena-coverage/assembly";
-
-async function compile(name: string, ...flags: string[]): Promise<Uint8Array> {
-  const written: Uint8Array[] = [];
-  const { error, stderr } = await asc.main(
-    [
-      join(SOURCES, `${name}.ts`),
-      "--outFile",
-      "out.wasm",
-      "--runtime",
-      "stub",
-      "--use",
-      "abort=",
-      ...flags,
-    ],
-    { writeFile: (_: string, bytes: Uint8Array) => written.push(bytes) },
-  );
-  if (error) throw new Error(`${name}.ts: ${stderr}`);
-  return written[0];
-}
-
-/** Unoptimised, so that no branch is turned into a `select`. */
-const compileToy = (name: string, ...flags: string[]) =>
-  compile(name, "--optimizeLevel", "0", ...flags);
 
 /** The package's own module, with the two functions that the contract asks for. */
 function lodePng(): Uint8Array {
@@ -60,7 +35,10 @@ function lodePng(): Uint8Array {
   return module.emitBinary() as Uint8Array;
 }
 
-export async function buildTargets(folder: string): Promise<void> {
+export async function buildTargets(folder: string, compiler: Compiler): Promise<void> {
+  const compile: Compiler = (name, ...flags) => compiler(join(SOURCES, `${name}.ts`), ...flags);
+  // Unoptimised, so that no branch is turned into a `select`.
+  const compileToy: Compiler = (name, ...flags) => compile(name, "--optimizeLevel", "0", ...flags);
   mkdirSync(join(folder, "instrumented"), { recursive: true });
   const write = (name: string, bytes: Uint8Array) =>
     writeFileSync(join(folder, "instrumented", `${name}.wasm`), instrument(bytes));

@@ -1,6 +1,6 @@
 import { FILES, PASSWORDS_TRIED } from "../reports/episode-reporter.ts";
 import type { ConnectionEvent, HostEvent } from "../reports/report.ts";
-import { Signal } from "../rules/signals.ts";
+import { Signal } from "../rules/codes.ts";
 
 const SSH_PORT = 22;
 

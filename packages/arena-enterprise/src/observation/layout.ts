@@ -1,8 +1,8 @@
 import { type AgentSpec, type Field, packFields } from "@redoubt/sim-core";
 import type { BlueAction, BlueKind } from "../rules/actions.ts";
-import { Signal } from "../rules/signals.ts";
+import { MESSAGE_BITS, Signal } from "../rules/codes.ts";
 import { type Rules, routerName } from "../scenario/compile.ts";
-import { MESSAGE_BITS, panelLength, type View } from "./view.ts";
+import { panelLength, type View } from "./view.ts";
 
 export interface ActionLayout {
   readonly kind: BlueKind;

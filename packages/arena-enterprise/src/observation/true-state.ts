@@ -1,23 +1,22 @@
 import { type ArraySpec, packFields } from "@redoubt/sim-core";
-import type { Engine } from "../rules/engine.ts";
-import type { HostId, Slot } from "../rules/ids.ts";
-import { Signal } from "../rules/signals.ts";
-import type { World } from "../rules/world.ts";
+import { footholdsOn } from "../engine/core.ts";
+import type { Engine } from "../engine/engine.ts";
+import { Signal } from "../rules/codes.ts";
 import type { Rules } from "../scenario/compile.ts";
 
 /** Fields with one value, from 0 to 1, for each position of each zone. An absent host reads 0. */
 export const HOST_FIELDS = {
   present: () => true,
-  held: ({ footholds }, host) => footholds.isHeld[host],
-  anchored: ({ footholds }, host) => footholds.allOn(host).some(({ isAnchor }) => isAnchor),
-  root: ({ footholds }, host) => footholds.isRooted[host],
-  userFile: ({ sensors }, host) => (sensors.files[host] & Signal.UserFile) !== 0,
-  rootFile: ({ sensors }, host) => (sensors.files[host] & Signal.RootFile) !== 0,
-  decoy: ({ services, rules }, host) => (services.running[host] & rules.decoyServices) !== 0,
-  impacted: ({ services, network }, host) =>
-    (network.installed[host] & ~services.running[host]) !== 0,
-  failureOdds: ({ services }, host) => services.failureOdds[host],
-} satisfies Record<string, (world: World, host: HostId) => number | boolean>;
+  held: ({ core }, slot, host) => core.firstFoothold(slot, host) !== 0,
+  anchored: ({ core }, slot, host) => footholdsOn(core, slot, host).some((on) => on.isAnchor),
+  root: ({ core }, slot, host) => core.isRooted(slot, host),
+  userFile: ({ core }, slot, host) => (core.files(slot, host) & Signal.UserFile) !== 0,
+  rootFile: ({ core }, slot, host) => (core.files(slot, host) & Signal.RootFile) !== 0,
+  decoy: ({ core, rules }, slot, host) => (core.running(slot, host) & rules.decoyServices) !== 0,
+  impacted: ({ core }, slot, host) =>
+    (core.installed(slot, host) & ~core.running(slot, host)) !== 0,
+  failureOdds: ({ core }, slot, host) => core.failureOdds(slot, host),
+} satisfies Record<string, (engine: Engine, slot: number, host: number) => number | boolean>;
 
 export function describeState({ scenario, zones, slots, ticks, defenderCount }: Rules): ArraySpec {
   const longestAction = Math.max(...Object.values(scenario.blue.durations));
@@ -34,22 +33,21 @@ export function describeState({ scenario, zones, slots, ticks, defenderCount }: 
 }
 
 export function writeState(
-  { world, blue }: Engine,
-  slot: Slot,
+  engine: Engine,
+  slot: number,
   { fields }: ArraySpec,
   into: Float32Array,
-): void {
-  const { network } = world;
-  const { tick, phase, blocks } = network;
-  const rows = { tick, phase, busyTicks: blue.ticksLeft, blocks };
-  for (const [name, values] of Object.entries(rows)) {
+) {
+  const { core } = engine;
+  const zoneCount = engine.rules.zones.length;
+  function write(name: string, read: (index: number) => number): void {
     const { offset, length } = fields[name];
-    into.set(values.subarray(slot * length, (slot + 1) * length), offset);
+    for (let index = 0; index < length; index++) into[offset + index] = read(index);
   }
-  for (const [name, read] of Object.entries(HOST_FIELDS)) {
-    const { offset, length } = fields[name];
-    for (let index = 0, host = network.firstHost(slot); index < length; index++, host++) {
-      into[offset + index] = network.isPresent[host] === 1 ? Number(read(world, host)) : 0;
-    }
-  }
+  write("tick", () => core.tick(slot));
+  write("phase", () => core.phase(slot));
+  write("busyTicks", (defender) => core.ticksLeft(slot, defender));
+  write("blocks", (cell) => core.blocks(slot, Math.floor(cell / zoneCount), cell % zoneCount));
+  for (const [name, read] of Object.entries(HOST_FIELDS))
+    write(name, (host) => (core.isPresent(slot, host) ? Number(read(engine, slot, host)) : 0));
 }

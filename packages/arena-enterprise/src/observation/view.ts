@@ -1,8 +1,7 @@
 import { BLUE_KINDS, type BlueAction, type BlueKind, blueAction } from "../rules/actions.ts";
-import { Signal } from "../rules/signals.ts";
+import { MESSAGE_BITS, Signal } from "../rules/codes.ts";
 import type { Rules } from "../scenario/compile.ts";
 
-export const MESSAGE_BITS = 8;
 /** In progress, succeeded, failed. */
 const OUTCOME_BITS = 3;
 

@@ -1,14 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { type AgentBuffers, type AgentSpec, InputError, type Recorder } from "@redoubt/sim-core";
+import type { Engine } from "../engine/engine.ts";
 import type { Layout } from "../observation/layout.ts";
 import { HOST_FIELDS } from "../observation/true-state.ts";
 import type { View } from "../observation/view.ts";
-import { RED_ACTION_NAMES } from "../rules/actions.ts";
-import type { Engine } from "../rules/engine.ts";
-import type { DefenderId, HostId, Slot } from "../rules/ids.ts";
-import { CAUSES, Figure } from "../rules/ledger.ts";
-import { Outcome, SIGNAL_COUNT, Signal } from "../rules/signals.ts";
-import { NONE, type Rules } from "../scenario/compile.ts";
+import { Figure, NONE, Outcome, SIGNAL_COUNT, Signal } from "../rules/codes.ts";
+import { CAUSES } from "../rules/figures.ts";
+import type { Rules } from "../scenario/compile.ts";
 import {
   type Block,
   type BlueMove,
@@ -26,34 +24,31 @@ const MAX_RECORDED = 5_000_000;
 
 type Member = AgentBuffers & { view: View; spec: AgentSpec<Layout> };
 
-/** Reads one episode from the engine's arrays between ticks, so the rules do no work for it. */
-export function createRecorder(
-  { world, blue, red }: Engine,
-  slot: Slot,
-  team: readonly Member[],
-): Recorder {
-  const { rules, network, ledger, sensors } = world;
-  if (network.hostsPerEpisode * rules.ticks > MAX_RECORDED) {
+/** Reads one episode from the engine between ticks, so the rules do no work for it. */
+export function createRecorder(engine: Engine, slot: number, team: readonly Member[]): Recorder {
+  const { rules, core } = engine;
+  const positions = rules.zones.length * rules.slots;
+  if (positions * rules.ticks > MAX_RECORDED) {
     throw new InputError(
-      `a replay holds up to ${MAX_RECORDED} slots times ticks, and this scenario has ${network.hostsPerEpisode} times ${rules.ticks}`,
+      `a replay holds up to ${MAX_RECORDED} slots times ticks, and this scenario has ${positions} times ${rules.ticks}`,
     );
   }
-  const first = network.firstHost(slot);
   const frames: Frame[] = [];
   /** The present hosts' indices within the episode. The network is drawn only at the reset. */
   let indices: number[] = [];
   let states: HostState[] = [];
   let payments: Frame["penalties"] = [];
-  const placeOf = (host: HostId) => indices.indexOf(host - first);
+  const blocks: Block[] = rules.zones.flatMap(({ index: zone }) =>
+    rules.zones.map(({ index: from }) => ({ zone, from, isBlocked: false })),
+  );
 
-  ledger.listen((amount, cause, host) => {
-    if (amount > 0 && network.slotOf[network.zoneOf(host)] === slot)
-      payments.push({ cause: CAUSES[cause - Figure.Restore], host, points: -amount });
+  engine.listen(slot, (host, cause, amount) => {
+    if (amount > 0) payments.push({ cause: CAUSES[cause - Figure.Restore], host, points: -amount });
   });
 
-  function readHost(index: number, host: HostId): HostState {
+  function readHost(index: number, host: number): HostState {
     const has = (field: keyof typeof HOST_FIELDS) =>
-      Boolean(HOST_FIELDS[field](world, first + index));
+      Boolean(HOST_FIELDS[field](engine, slot, index));
     const holder = has("root") ? "root" : "user";
     return {
       host,
@@ -61,20 +56,15 @@ export function createRecorder(
       isAnchor: has("anchored"),
       hasDecoy: has("decoy"),
       isImpacted: has("impacted"),
-      failureOdds: HOST_FIELDS.failureOdds(world, first + index),
+      failureOdds: core.failureOdds(slot, index),
     };
   }
 
   function changedBlocks(): Block[] {
-    const { items, length } = blue.changedBlocks;
-    const count = rules.zones.length;
-    return [...items.subarray(0, length)]
-      .filter((cell) => Math.floor(cell / count ** 2) === slot)
-      .map((cell) => ({
-        zone: Math.floor(cell / count) % count,
-        from: cell % count,
-        isBlocked: network.blocks[cell] === 1,
-      }));
+    const changed = blocks.filter(
+      ({ zone, from, isBlocked }) => core.blocks(slot, zone, from) !== Number(isBlocked),
+    );
+    return changed.map((block) => ({ ...Object.assign(block, { isBlocked: !block.isBlocked }) }));
   }
 
   /** From the observation itself, so that a replay cannot show more than the agent got. */
@@ -93,8 +83,7 @@ export function createRecorder(
   }
 
   function moveOf({ view, spec, actions, messages }: Member, agent: number): BlueMove {
-    const defender: DefenderId = slot * team.length + agent;
-    const action = blue.underWay(defender);
+    const action = core.underWay(slot, agent);
     const idle = onlyMessage(agent, messages[slot]);
     if (action === NONE) return idle;
     const { kind, host, miss } = view.actions[action];
@@ -105,8 +94,8 @@ export function createRecorder(
       kind: miss ? "monitor" : kind,
       label: spec.action.labels[action],
       host: host === NONE ? null : indices.indexOf(host),
-      ticksLeft: blue.ticksLeft[defender],
-      hasFailed: blue.outcomes[defender] === Outcome.Failed,
+      ticksLeft: core.ticksLeft(slot, agent),
+      hasFailed: core.outcome(slot, agent) === Outcome.Failed,
       ...(isIgnored && { ignored: spec.action.labels[submitted] }),
     };
   }
@@ -114,29 +103,28 @@ export function createRecorder(
   return {
     capture() {
       if (frames.length === 0) {
-        const isPresent = network.isPresent.subarray(first, network.firstHost(slot + 1));
-        indices = [...isPresent.keys()].filter((index) => isPresent[index] === 1);
+        indices = [...Array(positions).keys()].filter((index) => core.isPresent(slot, index));
         states = indices.map((_, host) => cleanHost(host));
       }
       const before = states;
       states = indices.map(readHost);
       frames.push({
-        phase: network.phase[slot],
-        score: (frames.at(-1)?.score ?? 0) + ledger.rewards[slot],
+        phase: core.phase(slot),
+        score: (frames.at(-1)?.score ?? 0) + engine.rewards[slot],
         hosts: states.filter((state, host) => !isDeepStrictEqual(state, before[host])),
         blocks: changedBlocks(),
         alerts: indices.flatMap((index, host) => {
-          const signals = sensors.signals[first + index];
+          const signals = core.signals(slot, index);
           return signals === 0 ? [] : { host, signals: named(signals), seen: named(seenOn(index)) };
         }),
         blue: team.map(moveOf),
-        red: red.movesOf(slot).map(({ attacker, action, target, hasSucceeded }) => ({
+        red: engine.redMoves(slot).map(({ attacker, kind, target, hasSucceeded }) => ({
           attacker,
-          kind: RED_ACTION_NAMES[action as number],
-          host: placeOf(target),
+          kind,
+          host: indices.indexOf(target),
           hasSucceeded,
         })),
-        penalties: payments.map((payment) => ({ ...payment, host: placeOf(payment.host) })),
+        penalties: payments.map((payment) => ({ ...payment, host: indices.indexOf(payment.host) })),
       });
       payments = [];
     },

@@ -1,8 +1,8 @@
 // The format of a recorded episode. Pages import this folder too, all but the recorder.
 
 import type { BlueKind, RED_ACTION_NAMES } from "../rules/actions.ts";
-import type { CAUSES } from "../rules/ledger.ts";
-import type { Signal } from "../rules/signals.ts";
+import type { Signal } from "../rules/codes.ts";
+import type { CAUSES } from "../rules/figures.ts";
 
 /** Zones, hosts and defenders are referred to by their index in these lists. */
 export interface Recording {

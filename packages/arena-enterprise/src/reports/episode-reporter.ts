@@ -1,9 +1,7 @@
 import type { Random } from "@redoubt/sim-core";
-import type { HostId, Slot } from "../rules/ids.ts";
-import type { Incident } from "../rules/incidents.ts";
-import type { BatchNetwork } from "../rules/network.ts";
-import { bitIndex, Signal } from "../rules/signals.ts";
-import { NONE } from "../scenario/compile.ts";
+import type { Engine } from "../engine/engine.ts";
+import type { Incident } from "../engine/incidents.ts";
+import { NONE, Signal } from "../rules/codes.ts";
 import { drawInventory, highestPid, type Inventory, listenersOf } from "./inventory.ts";
 import type { HostEvent, HostInventory, Listener } from "./report.ts";
 import { routeBetween } from "./route.ts";
@@ -30,21 +28,21 @@ export class EpisodeReporter {
 
   /** `tell` hands an event to the defender of that zone. */
   constructor(
-    private readonly network: BatchNetwork,
-    private readonly slot: Slot,
+    private readonly engine: Engine,
+    slot: number,
     private readonly random: Random,
     private readonly tell: (zone: number, event: HostEvent) => void,
   ) {
-    this.inventory = drawInventory(network, slot, random);
-    this.listeners = listenersOf(network.rules);
+    this.inventory = drawInventory(engine, slot, random);
+    this.listeners = listenersOf(engine.rules);
   }
 
-  host(host: HostId): HostInventory {
-    return this.inventory.hosts[host - this.network.firstHost(this.slot)];
+  host(host: number): HostInventory {
+    return this.inventory.hosts[host];
   }
 
   /** The rules count a host's processes from 0, above those that it starts with. */
-  pid(host: HostId, process: number): number {
+  pid(host: number, process: number): number {
     return highestPid(this.host(host)) + process;
   }
 
@@ -55,7 +53,7 @@ export class EpisodeReporter {
     for (const event of this.eventsOf(incident)) this.tell(zone, event);
   }
 
-  reportFiles(host: HostId, signals: number): void {
+  reportFiles(host: number, signals: number): void {
     for (const [signal, name] of FILES) {
       if ((signals & signal) === 0) continue;
       const file = { name, path: "/tmp/", density: 0.9 };
@@ -66,10 +64,10 @@ export class EpisodeReporter {
   /** Nothing attacks a router, so the rules keep no decoys there. */
   reportRouterDecoy(zone: number): void {
     const [router] = this.inventory.zones[zone].hosts;
-    const { rules } = this.network;
+    const { rules } = this.engine;
     const deployed = this.decoysOn(router);
     const isOpen = (service: number) =>
-      deployed.some(({ port }) => port === this.listeners[bitIndex(service)].port);
+      deployed.some(({ port }) => port === this.listeners[Math.log2(service)].port);
     const eligible = rules.decoys.filter(
       ({ service, ruledOutBy }) => !ruledOutBy || !isOpen(service),
     );
@@ -121,7 +119,7 @@ export class EpisodeReporter {
     const decoys = this.decoysOn(this.host(host));
     // Without a decoy, the rules have drawn those odds already.
     const isNoticed = decoys.length === 0 || this.random.chance(alertOdds);
-    const real = isNoticed ? services & ~this.network.rules.decoyServices : 0;
+    const real = isNoticed ? services & ~this.engine.rules.decoyServices : 0;
     const running = this.listeners.filter((_, bit) => real & (1 << bit));
     return [...running, ...decoys].map(({ port }) => port);
   }
@@ -137,18 +135,18 @@ export class EpisodeReporter {
     const [from, to] = [this.zoneOf(source), this.zoneOf(host)];
     if (alerts.source && this.isDefended(from)) notice(from, origin);
     if (host === source) return;
-    for (const zone of routeBetween(this.network.rules, from, to))
+    for (const zone of routeBetween(this.engine.rules, from, to))
       pass(zone, this.inventory.zones[zone].hosts[0]);
     if (alerts.network) pass(to, target);
   }
 
-  private inbound({ host, source }: { host: HostId; source: HostId }, localPort: number) {
+  private inbound({ host, source }: { host: number; source: number }, localPort: number) {
     const target = this.host(host);
     return { ...connection(target, target, this.host(source), this.ephemeralPort()), localPort };
   }
 
   private deploy(host: HostInventory, service: number, pid: number): HostEvent {
-    const decoy = { ...this.listeners[bitIndex(service)], pid };
+    const decoy = { ...this.listeners[Math.log2(service)], pid };
     this.decoysOn(host).push(decoy);
     return { kind: "decoy", host: host.name, ...decoy };
   }
@@ -161,12 +159,12 @@ export class EpisodeReporter {
     return this.random.between(EPHEMERAL_PORTS.min, EPHEMERAL_PORTS.max);
   }
 
-  private zoneOf(host: HostId): number {
-    return this.network.zoneIndex(this.network.zoneOf(host));
+  private zoneOf(host: number): number {
+    return this.engine.rules.zoneOf(host).index;
   }
 
   private isDefended(zone: number): boolean {
-    return this.network.rules.zones[zone].defender !== NONE;
+    return this.engine.rules.zones[zone].defender !== NONE;
   }
 }
 

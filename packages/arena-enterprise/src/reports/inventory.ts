@@ -1,7 +1,7 @@
 import type { Random } from "@redoubt/sim-core";
-import type { HostId, Slot, ZoneId } from "../rules/ids.ts";
-import type { BatchNetwork } from "../rules/network.ts";
-import { NONE, type Rules, routerName } from "../scenario/compile.ts";
+import type { Engine } from "../engine/engine.ts";
+import { NONE } from "../rules/codes.ts";
+import { type Rules, routerName } from "../scenario/compile.ts";
 import type { HostInventory, Listener, ZoneInventory } from "./report.ts";
 
 const PRIVATE_NETWORK = 10 * 2 ** 24;
@@ -41,8 +41,7 @@ function distinct(random: Random, min: number, max: number): () => number {
   };
 }
 
-export function drawInventory(network: BatchNetwork, slot: Slot, random: Random): Inventory {
-  const { rules, serverCount, userCount, installed, firstUser, firstServer } = network;
+export function drawInventory({ rules, core }: Engine, slot: number, random: Random): Inventory {
   const { min, max } = rules.scenario.hosts.processNumberStep;
   const listeners = listenersOf(rules);
   // Room for every host, the router, and the two addresses that a subnet keeps.
@@ -51,11 +50,14 @@ export function drawInventory(network: BatchNetwork, slot: Slot, random: Random)
   const hosts: HostInventory[] = [];
 
   const zones = rules.zones.map(({ index, name, defender, hostNames, phases }): ZoneInventory => {
-    const zone: ZoneId = network.firstZone(slot) + index;
+    const present = hostNames
+      .map((_, position) => index * rules.slots + position)
+      .filter((host) => core.isPresent(slot, host));
+    const servers = present.filter((host) => host % rules.slots < rules.serverSlots);
     const base = PRIVATE_NETWORK + newSubnet() * 2 ** hostBits;
     // Servers take the highest addresses.
     const top = 2 ** hostBits - 2;
-    const newAddress = distinct(random, 1, top - serverCount[zone]);
+    const newAddress = distinct(random, 1, top - servers.length);
 
     function describe(name: string, role: HostInventory["role"], address: number, services = 0) {
       const newPid = distinct(random, SERVICE_PIDS.min, SERVICE_PIDS.max);
@@ -73,9 +75,14 @@ export function drawInventory(network: BatchNetwork, slot: Slot, random: Random)
       return host;
     }
 
-    function describeHost(host: HostId, role: HostInventory["role"], address: number) {
-      const described = describe(hostNames[host % rules.slots], role, address, installed[host]);
-      hosts[host - network.firstHost(slot)] = described;
+    function describeHost(host: number, role: HostInventory["role"], address: number) {
+      const described = describe(
+        hostNames[host % rules.slots],
+        role,
+        address,
+        core.installed(slot, host),
+      );
+      hosts[host] = described;
       return described;
     }
 
@@ -87,12 +94,8 @@ export function drawInventory(network: BatchNetwork, slot: Slot, random: Random)
       ),
       hosts: [
         describe(routerName(name), "router", newAddress()),
-        ...Array.from({ length: userCount[zone] }, (_, user) =>
-          describeHost(firstUser(zone) + user, "user", newAddress()),
-        ),
-        ...Array.from({ length: serverCount[zone] }, (_, server) =>
-          describeHost(firstServer(zone) + server, "server", top - server),
-        ),
+        ...present.slice(servers.length).map((host) => describeHost(host, "user", newAddress())),
+        ...servers.map((host, server) => describeHost(host, "server", top - server)),
       ],
     };
   });

@@ -1,10 +1,8 @@
 import { Random, type Seed, streamWords } from "@redoubt/sim-core";
+import { signalledHosts } from "../engine/core.ts";
+import type { Engine } from "../engine/engine.ts";
 import type { View } from "../observation/view.ts";
-import type { Engine } from "../rules/engine.ts";
-import type { By, DefenderId, Slot } from "../rules/ids.ts";
-import type { Incident } from "../rules/incidents.ts";
-import { Outcome } from "../rules/signals.ts";
-import { NONE } from "../scenario/compile.ts";
+import { NONE, Outcome } from "../rules/codes.ts";
 import { EpisodeReporter } from "./episode-reporter.ts";
 import type { HostEvent, Report } from "./report.ts";
 import { describeTruth } from "./truth.ts";
@@ -13,26 +11,23 @@ import { describeTruth } from "./truth.ts";
 export const OUTCOMES = ["inProgress", "succeeded", "failed"] as const;
 
 /** Writes a new report for each defender after each reset and tick, so an agent may keep them. */
-export function createReporter(engine: Engine, views: readonly View[], incidents: Incident[]) {
-  const { world, blue } = engine;
-  const { rules, network, ledger, sensors } = world;
-  const { size, live, slotOf, zoneOf } = network;
+export function createReporter(engine: Engine, views: readonly View[]) {
+  const { rules, core, size, live } = engine;
   const reports = views.map(() => Array.from({ length: size }, (): Report => ({ events: [] })));
-  const episodes: By<Slot, EpisodeReporter> = [];
+  const episodes: EpisodeReporter[] = [];
   const tellers = Array.from({ length: size }, (_, slot) => (zone: number, event: HostEvent) => {
     reports[rules.zones[zone].defender][slot].events.push(event);
   });
   /** The slots that the current step advances. */
-  const stepped: Slot[] = [];
+  const stepped: number[] = [];
 
-  function open(slot: Slot, agent: number): void {
-    const defender: DefenderId = slot * views.length + agent;
-    const outcome = blue.outcomes[defender];
+  function open(slot: number, agent: number): void {
+    const outcome = core.outcome(slot, agent);
     reports[agent][slot] =
       outcome === Outcome.None ? { events: [] } : { outcome: OUTCOMES[outcome], events: [] };
-    if (views[agent].reportsForTeam) reports[agent][slot].reward = ledger.rewards[slot];
+    if (views[agent].reportsForTeam) reports[agent][slot].reward = engine.rewards[slot];
     if (outcome !== Outcome.Succeeded) return;
-    const { miss, kind, zone } = views[agent].actions[blue.underWay(defender)];
+    const { miss, kind, zone } = views[agent].actions[core.underWay(slot, agent)];
     if (miss === "router" && kind === "deployDecoy") episodes[slot].reportRouterDecoy(zone);
     if (miss === "router" && kind === "restore") episodes[slot].restoreRouter(zone);
   }
@@ -42,15 +37,15 @@ export function createReporter(engine: Engine, views: readonly View[], incidents
     reports,
     memory: {
       parts: [...reports, episodes],
-      constants: [network, tellers],
+      constants: [engine, tellers],
       classes: [EpisodeReporter],
     },
 
-    truth: (slot: Slot) => (episodes[slot] ? describeTruth(engine, slot, episodes[slot]) : {}),
+    truth: (slot: number) => (episodes[slot] ? describeTruth(engine, slot, episodes[slot]) : {}),
 
-    reset(slot: Slot, seed: Seed, episode: number): void {
+    reset(slot: number, seed: Seed, episode: number): void {
       const random = new Random(streamWords(seed, episode, "enterprise reports", 1));
-      episodes[slot] = new EpisodeReporter(network, slot, random, tellers[slot]);
+      episodes[slot] = new EpisodeReporter(engine, slot, random, tellers[slot]);
       for (const { defender, reportsForTeam } of views) {
         const owners = reportsForTeam ? [defender, NONE] : [defender];
         const zones = episodes[slot].inventory.zones.filter((_, zone) =>
@@ -61,17 +56,17 @@ export function createReporter(engine: Engine, views: readonly View[], incidents
     },
 
     beforeTick(): void {
-      incidents.length = stepped.length = 0;
-      for (let slot: Slot = 0; slot < size; slot++) if (live[slot] === 1) stepped.push(slot);
+      stepped.length = 0;
+      for (let slot = 0; slot < size; slot++) if (live[slot] === 1) stepped.push(slot);
     },
 
     afterTick(): void {
-      for (const slot of stepped) for (const { defender } of views) open(slot, defender);
-      for (let index = 0; index < sensors.signalled.length; index++) {
-        const host = sensors.signalled.items[index];
-        episodes[slotOf[zoneOf(host)]].reportFiles(host, sensors.signals[host]);
+      for (const slot of stepped) {
+        for (const { defender } of views) open(slot, defender);
+        for (const host of signalledHosts(core, slot))
+          episodes[slot].reportFiles(host, core.signals(slot, host));
       }
-      for (const incident of incidents) episodes[slotOf[zoneOf(incident.host)]].report(incident);
+      for (const incident of engine.incidents) episodes[incident.slot].report(incident);
     },
   };
 }

@@ -11,20 +11,6 @@ export const BLUE_KINDS = [
 ] as const;
 export type BlueKind = (typeof BLUE_KINDS)[number];
 
-/** The same kinds as numbers, for the simulator's tables. */
-export enum Blue {
-  Analyse,
-  Monitor,
-  Remove,
-  Restore,
-  Sleep,
-  Allow,
-  Block,
-  DeployDecoy,
-  /** Any action that has a `miss`. */
-  Miss,
-}
-
 export interface BlueAction {
   readonly kind: BlueKind;
   readonly duration: number;
@@ -48,19 +34,6 @@ export function blueAction(
   target: Partial<BlueAction> = {},
 ): BlueAction {
   return { kind, duration, host: -1, zone: -1, otherZone: -1, isPadding: false, ...target };
-}
-
-export enum RedAction {
-  Discover,
-  AggressiveScan,
-  StealthScan,
-  Probe,
-  Exploit,
-  Escalate,
-  Impact,
-  Degrade,
-  Withdraw,
-  Sleep,
 }
 
 /** What a scenario calls each `RedAction` but Sleep, in the same order. */

@@ -1,5 +1,5 @@
 import { createSimulation, expectOdds, only } from "../testing/episodes.ts";
-import { Signal } from "./signals.ts";
+import { Signal } from "./codes.ts";
 
 /** Attacker 1 breaks into RZA.u1 by ssh, from an anchor on RZA.u0. */
 function breakIn(sim) {
@@ -10,7 +10,7 @@ function breakIn(sim) {
 test("⚠ an episode has 498 ticks, in phases that start at ticks 167 and 334", () => {
   const sim = createSimulation();
   const phases = [];
-  while (sim.world.network.live[0] === 1) {
+  while (sim.engine.live[0] === 1) {
     sim.tick();
     phases.push(sim.field(0, "phase"));
   }
@@ -109,7 +109,7 @@ test("⚠ the suspect list outlives a Restore, so Remove ends one phished footho
     sim.plant("RZA.u0");
     breakIn(sim);
     sim.blue("Restore RZA.u1");
-    sim.world.footholds.plantAnchor(sim.host("RZA.u1"), sim.world.redStreams[1]);
+    sim.plant("RZA.u1");
     sim.blue("Remove RZA.u1");
     return sim.footholdsOn("RZA.u1").length === 0;
   });

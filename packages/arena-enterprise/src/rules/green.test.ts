@@ -1,5 +1,5 @@
 import { createSimulation, expectOdds, only, ZONES } from "../testing/episodes.ts";
-import { Signal } from "./signals.ts";
+import { Signal } from "./codes.ts";
 
 /** A simulation in which only one zone has users. */
 function withUsersIn(short, green, rest = {}) {
@@ -53,8 +53,7 @@ test.each(["OZA <- RZA", "RZA <- OZA"])(
 
 test("⚠ the state of a server's services plays no part in access", () => {
   const sim = withUsersIn("OZA", only("access"));
-  for (let server = 0; server < 6; server++)
-    sim.world.services.degrade(sim.host(`OZA.s${server}`), 100);
+  for (let server = 0; server < 6; server++) sim.wear(`OZA.s${server}`, 100);
   sim.wait(100);
   expect(sim.figures().score).toBe(0);
 });
@@ -72,7 +71,7 @@ test("⚠ phishing ignores blocks, raises no alert and leaves no file", () => {
 
 test("work that fails costs the zone's penalty, and brings neither alerts nor phishing", () => {
   const sim = withUsersIn("OZA", { ...only("work"), phishingOdds: 1, falseProcessAlertOdds: 1 });
-  sim.world.services.degrade(sim.host("OZA.u0"), 100);
+  sim.wear("OZA.u0", 100);
   sim.plant("CON.s0");
   expect([sim.tick(), sim.signalsOn("OZA.u0"), sim.footholdsOn("OZA.u0")]).toEqual([-1, 0, []]);
   expect(sim.signalsOn("OZA.u1")).toBe(Signal.ProcessAlert);
@@ -96,7 +95,7 @@ test.each([0.01, 0.4, 1])(
       zones: { [ZONES.OZA]: { users: { min: 1, max: 1 } } },
       phaseTicks: [99_998, 1, 1],
     });
-    sim.world.services.degrade(sim.host("OZA.u0"), 40);
+    sim.wear("OZA.u0", 40);
     sim.tick("BlockTrafficZone OZA <- RZA");
     const turns = 90_000;
     sim.wait(turns - 1);

@@ -1,5 +1,5 @@
 import { createSimulation, expectOdds } from "../testing/episodes.ts";
-import { Signal } from "./signals.ts";
+import { Signal } from "./codes.ts";
 
 const ALWAYS_SEEN = { scanAlertOdds: { aggressiveScan: 1, stealthScan: 1 } };
 
@@ -12,12 +12,12 @@ function attack(sim, attacker, target) {
 describe("ids", () => {
   test("a new foothold takes the highest live id + 1, and a freed id 0 goes to another", () => {
     const sim = createSimulation();
-    const [, second] = sim.plant("RZA.u0", "RZA.u1 plain", "RZA.u2");
+    sim.plant("RZA.u0", "RZA.u1 plain", "RZA.u2");
     sim.blue("Restore RZA.u2");
-    expect(sim.plant("RZA.u3")[0].id).toBe(2);
+    expect(sim.plant("RZA.u3").footholdsOn("RZA.u3")).toMatchObject([{ id: 2 }]);
     sim.blue("Restore RZA.u3");
     sim.blue("Restore RZA.u0");
-    expect(second).toMatchObject({ id: 0, isAnchor: false });
+    expect(sim.footholdsOn("RZA.u1")).toMatchObject([{ id: 0, isAnchor: false }]);
   });
 
   test.each([
@@ -186,7 +186,7 @@ describe("exploits", () => {
     sim.plant("CON.s0", "RZA.u5");
     attack(sim, 0, "RZA.s0");
     expect(sim.footholdsOn("RZA.s0")).toMatchObject([{ id: 1, isAnchor: true }]);
-    expect([...sim.world.footholds.countOf]).toEqual([1, 2, 0, 0, 0, 0]);
+    expect(sim.plant("CON.s1").footholdsOn("CON.s1")).toMatchObject([{ id: 1 }]);
   });
 });
 

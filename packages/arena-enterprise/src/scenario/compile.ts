@@ -1,8 +1,6 @@
 import { RED_ACTION_NAMES } from "../rules/actions.ts";
+import { NONE } from "../rules/codes.ts";
 import { positionsOf, type Range, type Scenario, sizesOf } from "./schema.ts";
-
-/** No host, no attacker, no defender. */
-export const NONE = -1;
 
 /** What a zone costs and whom it deals with in one phase. */
 export interface ZonePhase {
@@ -111,6 +109,10 @@ export class Rules {
       };
     });
     this.redDurations = [...RED_ACTION_NAMES.map((name) => red.durations[name]), 1];
+  }
+
+  zoneOf(host: number): ZoneRules {
+    return this.zones[Math.floor(host / this.slots)];
   }
 
   /** The indices of a player's zones. */

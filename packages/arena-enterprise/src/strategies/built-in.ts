@@ -1,4 +1,4 @@
-import { RedAction } from "../rules/actions.ts";
+import { RedAction } from "../rules/codes.ts";
 import type { RedMove, RedPlayer, RedSetup, RedStrategy, RedTarget } from "./strategy.ts";
 
 /** Hosts in the order of their first mention. */

@@ -1,5 +1,5 @@
 import type { Random } from "@redoubt/sim-core";
-import type { RedAction } from "../rules/actions.ts";
+import type { RedAction } from "../rules/codes.ts";
 
 /** What an attacker knows about a host that it has heard of. */
 export interface RedTarget {
@@ -18,7 +18,8 @@ export interface RedSetup {
   readonly startHost: RedTarget;
 }
 
-export type Source = "discover" | "escalate" | "foothold";
+/** By `Source`. */
+export const SOURCES = ["discover", "escalate", "foothold"] as const;
 
 export interface RedMove {
   readonly action: RedAction;
@@ -34,7 +35,7 @@ export interface RedPlayer {
   /** Its action has succeeded. For Discover, `target` is a host of the zone searched. */
   succeeded?(action: RedAction, target: RedTarget): void;
   /** That action showed it a host, or it has a foothold there. It may hear of a host many times. */
-  learned?(host: RedTarget, how: Source): void;
+  learned?(host: RedTarget, how: (typeof SOURCES)[number]): void;
   /** Its last foothold on the host has ended. */
   lost?(host: RedTarget): void;
   /** Called when it is idle. */

@@ -1,11 +1,10 @@
-import { allocateTeam, readScenario } from "@redoubt/sim-core";
+import { readScenario } from "@redoubt/sim-core";
+import { footholdsOn, signalledHosts } from "../engine/core.ts";
+import { Engine } from "../engine/engine.ts";
 import { describeAgent } from "../observation/layout.ts";
-import { createObserver } from "../observation/observer.ts";
 import { plainView } from "../observation/view.ts";
-import { RedAction } from "../rules/actions.ts";
-import { createEngine } from "../rules/engine.ts";
-import { Foothold } from "../rules/footholds.ts";
-import { describeFigures } from "../rules/ledger.ts";
+import { RedAction } from "../rules/codes.ts";
+import { describeFigures } from "../rules/figures.ts";
 import { checkScenario } from "../scenario/check.ts";
 import { Rules } from "../scenario/compile.ts";
 
@@ -76,20 +75,11 @@ export function createSimulation({
     plainView(rules, defender),
   );
   const specs = views.map(describeAgent);
-  const buffers = allocateTeam(specs, 1);
-  const engine = createEngine(
-    rules,
-    strategy?.(rules) ?? obedient,
-    1,
-    views.map(({ actions }) => actions),
-    buffers.actions,
-  );
-  const observer = createObserver(engine, views, specs, buffers);
-  const { world } = engine;
-  const { footholds, ledger, sensors, network } = world;
+  const engine = new Engine(views, specs, strategy ?? obedient, 1);
+  const { core, buffers } = engine;
 
   const sim = {
-    world,
+    engine,
     host,
     specs,
     buffers,
@@ -98,7 +88,6 @@ export function createSimulation({
     reset() {
       orders = Array.from({ length: rules.attackerCount }, () => []);
       engine.reset(0, "table", episodes++);
-      observer.reset(0);
       return sim;
     },
 
@@ -109,10 +98,8 @@ export function createSimulation({
         const agent = specs.findIndex(({ action }) => action.labels.includes(label));
         buffers.actions[agent] = specs[agent].action.labels.indexOf(label);
       }
-      observer.beforeTick();
-      engine.playTick();
-      observer.afterTick();
-      return ledger.rewards[0];
+      engine.step();
+      return engine.rewards[0];
     },
 
     wait(ticks) {
@@ -122,7 +109,7 @@ export function createSimulation({
     /** Plays a defender's action up to the tick in which it takes effect. */
     blue(label) {
       sim.tick(label);
-      while (engine.blue.ticksLeft.some(Boolean)) sim.tick();
+      while (specs.some((_, agent) => core.ticksLeft(0, agent))) sim.tick();
     },
 
     order(attacker, action, target) {
@@ -137,35 +124,29 @@ export function createSimulation({
 
     /** Gives footholds to their zones' attackers, and plays a tick for them to settle in. */
     plant(...wanted) {
-      const planted = wanted.map((text) => {
-        const [where, ...marks] = text.split(" ");
-        const foothold = new Foothold(host(where), 1000, !marks.includes("plain"));
-        footholds.add(foothold);
-        if (marks.includes("root")) footholds.makeRoot(foothold);
-        return foothold;
-      });
+      for (const [where, ...marks] of wanted.map((text) => text.split(" ")))
+        core.stageFoothold(0, host(where), !marks.includes("plain"), marks.includes("root"));
       sim.tick();
-      return planted;
+      return sim;
     },
 
-    footholdsOn: (short) => footholds.allOn(host(short)),
-    signalsOn: (short) => sensors.signals[host(short)],
-    filesOn: (short) => sensors.files[host(short)],
-    failureOddsOn: (short) => world.services.failureOdds[host(short)],
+    wear: (short, points) => core.stageWear(0, host(short), points),
+    footholdsOn: (short) => footholdsOn(core, 0, host(short)),
+    signalsOn: (short) => core.signals(0, host(short)),
+    filesOn: (short) => core.files(0, host(short)),
+    failureOddsOn: (short) => core.failureOdds(0, host(short)),
 
     runningOn(short) {
       const all = [
         ...Object.keys(rules.scenario.services),
         ...Object.keys(rules.scenario.blue.decoys),
       ];
-      return all.filter((_, bit) => world.services.running[host(short)] & (1 << bit)).sort();
+      return all.filter((_, bit) => core.running(0, host(short)) & (1 << bit)).sort();
     },
 
     /** The short names of the zones that have any signal now. */
     alertedZones: () =>
-      [...sensors.signalled.items.subarray(0, sensors.signalled.length)].map(
-        (id) => Object.keys(ZONES)[network.zoneOf(id)],
-      ),
+      signalledHosts(core, 0).map((host) => Object.keys(ZONES)[rules.zoneOf(host).index]),
 
     field(agent, name) {
       const { offset, length } = specs[agent].layout.fields[name];
@@ -174,9 +155,7 @@ export function createSimulation({
 
     figures() {
       const { figures } = describeFigures(rules);
-      const values = new Float64Array(figures.length);
-      ledger.read(0, values);
-      return Object.fromEntries(figures.map((name, index) => [name, values[index]]));
+      return Object.fromEntries(figures.map((name, index) => [name, core.figure(0, index)]));
     },
 
     /** How often `happens` is true, over many new episodes. */

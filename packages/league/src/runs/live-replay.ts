@@ -24,8 +24,8 @@ export class LiveReplay {
       },
       memory: () => {
         const memory = batch.memory();
-        const resume = (isFork: boolean) => {
-          memory.resume?.(isFork);
+        const resume = (forkSeed?: Seed) => {
+          memory.resume?.(forkSeed);
           this.followed = null;
           this.lack = "a restored episode has no recording; the next reset starts one";
         };

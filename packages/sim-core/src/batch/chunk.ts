@@ -36,8 +36,9 @@ export function appendColumns(
 export function agentStreams({ agents }: Batch, seed: Seed, episodes: number[]): Int32Array[] {
   const words = agents.map(() => new Int32Array(episodes.length * STREAM_WORDS));
   for (const [slot, episode] of episodes.entries()) {
-    const streams = rowsOf(streamWords(seed, episode, "agents", words.length), words.length);
-    for (const [agent, stream] of streams.entries()) words[agent].set(stream, slot * STREAM_WORDS);
+    streamWords(seed, episode, "agents", words.length).forEach((word, index) => {
+      words[Math.floor(index / STREAM_WORDS)][slot * STREAM_WORDS + (index % STREAM_WORDS)] = word;
+    });
   }
   return words;
 }

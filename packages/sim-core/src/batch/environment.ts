@@ -1,4 +1,4 @@
-import { type Decision, episodeLabels, writeDecision } from "../contract/agent.ts";
+import { type Decision, episodeLabels, writeEveryTick } from "../contract/agent.ts";
 import type { Batch, EnvironmentSpec, Values } from "../contract/batch.ts";
 import { InputError, unknownName } from "../input/errors.ts";
 import type { Seed } from "../random/seeds.ts";
@@ -67,7 +67,7 @@ export class Environment<
       const decision = decisions[agents[agent]];
       if (decision === undefined)
         throw new InputError(`no action for ${agents[agent]}; give one for each agent`);
-      writeDecision(decision, this.spec.agents[agent], batch.agents[agent], 0);
+      writeEveryTick(decision, this.spec.agents[agent], batch.agents[agent], 0);
     }
     batch.step();
     return this.timeStep();

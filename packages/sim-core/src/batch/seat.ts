@@ -5,11 +5,13 @@ import {
   type BatchedAgent,
   episodeLabels,
   writeDecision,
+  writeEveryTick,
 } from "../contract/agent.ts";
 import type { AgentBuffers, AgentSpec, Values } from "../contract/batch.ts";
 import { InputError } from "../input/errors.ts";
 import { Random } from "../random/random.ts";
 import { firstRows, rowsOf } from "./buffers.ts";
+import { Watch } from "./watch.ts";
 
 /** One agent's place at the table: an instance for each episode of a chunk, or one for them all. */
 export class Seat {
@@ -20,6 +22,12 @@ export class Seat {
   private readonly streams: Random[];
   private readonly observations: Values[];
   private readonly masks: Uint8Array[];
+  private readonly watches: { slot: number; watch: Watch }[] = [];
+  private tick = -1;
+  /** By slot: the last tick in which its agent waits. */
+  private readonly waitEnds: Int32Array;
+  private readonly asked: Int32Array;
+  private askedCount = 0;
 
   /** `words` has one random stream for each episode. */
   constructor(
@@ -31,6 +39,8 @@ export class Seat {
     const size = buffers.messages.length;
     this.observations = rowsOf(buffers.observations, size);
     this.masks = rowsOf(buffers.masks, size);
+    this.waitEnds = new Int32Array(count).fill(-1);
+    this.asked = new Int32Array(count + 1);
     this.streams = Array.from({ length: count }, (_, slot) => new Random(words, slot));
   }
 
@@ -56,19 +66,52 @@ export class Seat {
     }
     for (const [slot, context] of contexts.entries()) {
       this.slot = slot;
-      this.agents.push(checkAgent(createAgent(context)));
+      const agent = checkAgent(createAgent(context));
+      this.agents.push(agent);
+      if (typeof agent.notice === "function" && "watches" in agent)
+        this.watches.push({ slot, watch: new Watch(this.observations[slot], agent.watches) });
     }
   }
 
   act(live: Uint8Array): void {
-    const { agents, observations, masks, spec, buffers } = this;
+    const { agents, observations, masks, spec, buffers, waitEnds, asked } = this;
+    const tick = ++this.tick;
     this.actForAll?.(live);
-    for (let slot = 0; slot < agents.length; slot++) {
-      if (live[slot] === 0) continue;
+    this.tellWatchers(live);
+    this.listAsked(live);
+    for (let index = 0; index < this.askedCount; index++) {
+      const slot = asked[index];
       this.slot = slot;
       const decision = agents[slot].act(observations[slot], masks[slot], buffers.reports?.[slot]);
-      writeDecision(decision, spec, buffers, slot);
+      waitEnds[slot] = tick + writeDecision(decision, spec, buffers, slot);
     }
+  }
+
+  private tellWatchers(live: Uint8Array): void {
+    for (let index = 0; index < this.watches.length; index++) {
+      const { slot, watch } = this.watches[index];
+      const cells = live[slot] === 1 ? watch.findCells() : undefined;
+      if (cells === undefined) continue;
+      this.slot = slot;
+      if (this.agents[slot].notice?.(cells, this.tick) === true) this.waitEnds[slot] = -1;
+    }
+  }
+
+  /** Lists those that do not wait, with no branch on that, since it would be mispredicted. */
+  private listAsked(live: Uint8Array): void {
+    const { asked, waitEnds, tick } = this;
+    const { actions, messages } = this.buffers;
+    const nothing = this.spec.action.timing?.wait ?? 0;
+    for (let index = 0; index < this.askedCount; index++) {
+      actions[asked[index]] = nothing;
+      messages[asked[index]] = 0;
+    }
+    let count = 0;
+    for (let slot = 0, end = this.agents.length; slot < end; slot++) {
+      asked[count] = slot;
+      count += live[slot] & ((waitEnds[slot] - tick) >>> 31);
+    }
+    this.askedCount = count;
   }
 
   private drive(agent: BatchedAgent): (live: Uint8Array) => void {
@@ -85,7 +128,7 @@ export class Seat {
         throw new InputError(`a batched agent must return ${count} actions, one for each episode`);
       for (let slot = 0; slot < count; slot++) {
         this.slot = slot;
-        if (live[slot] === 1) writeDecision(decisions[slot], spec, buffers, slot);
+        if (live[slot] === 1) writeEveryTick(decisions[slot], spec, buffers, slot);
       }
     };
   }

@@ -204,10 +204,9 @@ export function restoreBatch(
   const streams = copier.restore(snapshot);
   if (seed !== undefined) {
     const words = streamWords(seed, 0, "fork", streams.length);
-    for (const [index, stream] of streams.entries())
-      Object.assign(stream, new Random(words, index));
+    for (const [index, stream] of streams.entries()) stream.restart(words, index);
   }
-  copier.memory.resume?.(seed !== undefined);
+  copier.memory.resume?.(seed);
 }
 
 /** The memory of a whole that is made of these. */
@@ -216,8 +215,8 @@ export function joinMemories(memories: readonly Memory[]): Memory {
     parts: memories.flatMap(({ parts }) => parts),
     constants: memories.flatMap(({ constants = [] }) => constants),
     classes: [...new Set(memories.flatMap(({ classes = [] }) => classes))],
-    resume(isFork) {
-      for (const memory of memories) memory.resume?.(isFork);
+    resume(forkSeed) {
+      for (const memory of memories) memory.resume?.(forkSeed);
     },
   };
 }

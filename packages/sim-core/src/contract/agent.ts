@@ -1,5 +1,5 @@
 import { InputError } from "../input/errors.ts";
-import type { AgentBuffers, AgentSpec, Values } from "./batch.ts";
+import type { AgentBuffers, AgentSpec, Field, Values } from "./batch.ts";
 
 export interface AgentContext<Layout = unknown> {
   /** The seat's name, such as "blue_agent_0". */
@@ -13,17 +13,24 @@ export interface AgentContext<Layout = unknown> {
   readFile(name: string): Uint8Array;
 }
 
-/** An action, alone or with a message for the other agents. */
+/**
+ * An action, alone or with a message for the other agents. With `wait`, the agent is not asked for
+ * that many more ticks, in which it does nothing.
+ */
 export type Decision<Action = number | ArrayLike<number>> =
-  Action | { action: Action; message: number };
+  Action | { action: Action; message?: number; wait?: number };
 
 export interface Agent<
   Observation extends Values = Values,
   Action = number | ArrayLike<number>,
   Report = unknown,
 > {
-  /** Called every tick, busy or not. The arrays are valid only during the call. A report needs a wrapper. */
+  /** Called in every tick that it does not wait. The arrays are valid only during the call. A report needs a wrapper. */
   act(observation: Observation, mask: Uint8Array, report?: Report): Decision<Action>;
+  /** The fields of the observation that `notice` is told of. */
+  readonly watches?: readonly Pick<Field, "offset" | "length">[];
+  /** Called before `act`, waiting or not, with the watched cells that are not 0, if any are. True ends a wait. */
+  notice?(cells: number[], tick: number): boolean;
 }
 
 /** Plays one seat in all of a chunk's episodes. */
@@ -49,27 +56,55 @@ export type AgentFactory =
 /** The labels of one episode, given the mask at its start. */
 export function episodeLabels({ action }: AgentSpec, mask: Uint8Array): readonly string[] {
   const { labels, maskedLabels } = action;
-  return maskedLabels
-    ? labels.map((label, index) => (mask[index] ? label : maskedLabels[index]))
-    : labels;
+  if (maskedLabels === undefined) return labels;
+  const shown = [...labels];
+  for (let index = 0; index < shown.length; index++)
+    if (mask[index] === 0) shown[index] = maskedLabels[index];
+  return shown;
 }
 
-/** Checks what an agent returned and writes it to its slot. A typed array would hide a bad value. */
+/**
+ * Checks what an agent returned and writes it to its slot. A typed array would hide a bad value.
+ * Returns the ticks for which it waits.
+ */
 export function writeDecision(
   decision: unknown,
   spec: AgentSpec,
   into: AgentBuffers,
   slot: number,
-): void {
+): number {
   let action = decision;
   let message: unknown = 0;
+  let wait: unknown = 0;
   if (typeof decision === "object" && decision !== null && "action" in decision) {
-    ({ action, message = 0 } = decision as { action: unknown; message?: unknown });
+    ({ action, message = 0, wait = 0 } = decision as Record<string, unknown>);
   }
   const { type, sizes } = spec.action;
   if (type === "discrete") into.actions[slot] = checkIndex("action", action, sizes[0]);
   else writeParts(action, sizes, into.actions, slot);
   into.messages[slot] = message === 0 ? 0 : checkIndex("message", message, 2 ** spec.messageBits);
+  return wait === 0 ? 0 : checkWait(wait, spec);
+}
+
+const LONGEST_WAIT = 2 ** 30 - 1;
+
+function checkWait(wait: unknown, { action }: AgentSpec): number {
+  if (action.timing === undefined)
+    throw new InputError("an agent can wait only in an arena whose actions take time");
+  return wait === Infinity ? LONGEST_WAIT : checkIndex("wait", wait, LONGEST_WAIT);
+}
+
+/** The same, for a caller that asks for a decision in every tick. */
+export function writeEveryTick(
+  decision: unknown,
+  spec: AgentSpec,
+  into: AgentBuffers,
+  slot: number,
+): void {
+  if (writeDecision(decision, spec, into, slot) > 0)
+    throw new InputError(
+      "`wait` is only for an agent that plays one episode, in `play` or a bundle",
+    );
 }
 
 function writeParts(action: unknown, sizes: readonly number[], into: Int32Array, slot: number) {

@@ -153,8 +153,8 @@ export interface Memory {
   readonly classes?: readonly (new (
     ...args: never[]
   ) => object)[];
-  /** Called after a restore, to rebuild what is not saved. A fork also redraws what was drawn ahead. */
-  resume?(isFork: boolean): void;
+  /** Called after a restore, to rebuild what is not saved. A fork has a seed. */
+  resume?(forkSeed?: Seed): void;
   /** The same for batches that can take each other's snapshots. */
   readonly game?: string;
 }

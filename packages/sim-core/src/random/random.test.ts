@@ -1,5 +1,4 @@
-import * as fc from "fast-check";
-import { Geometric, parseSeed, Random, streamWords, WeightTable } from "../index.ts";
+import { Geometric, parseSeed, Random, streamWords } from "../index.ts";
 
 test("the generator is SFC32", () => {
   // The algorithm as published, in exact arithmetic.
@@ -30,28 +29,6 @@ test("a number and its text are one seed, and any other text is another", () => 
     "",
     "12345678901234567890",
   ]);
-});
-
-test("a weight table draws in proportion, and never a weight of 0", async () => {
-  const weights = fc
-    .array(fc.nat(5), { minLength: 1, maxLength: 6 })
-    .filter((row) => row.some(Boolean));
-  await fc.assert(
-    fc.property(fc.array(weights, { minLength: 1, maxLength: 3 }), (rows) => {
-      const table = new WeightTable(rows);
-      const random = new Random(streamWords(JSON.stringify(rows), 0, "test", 1));
-      const [row] = rows;
-      const total = row.reduce((sum, weight) => sum + weight);
-      const counts = row.map(() => 0);
-      for (let draw = 0; draw < 4000; draw++) counts[table.draw(0, random)]++;
-      expect(counts.length).toBe(row.length);
-      for (const [index, weight] of row.entries()) {
-        expect(Math.abs(counts[index] / 4000 - weight / total)).toBeLessThanOrEqual(
-          weight === 0 ? 0 : 0.04,
-        );
-      }
-    }),
-  );
 });
 
 test.each([0, 0.3, 0.99, 0.9995])("runs of failures at odds %d are geometric", (failureOdds) => {

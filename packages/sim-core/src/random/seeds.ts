@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { STREAM_WORDS } from "./random.ts";
 
 /** A number and its decimal text are the same seed. */
@@ -19,9 +19,10 @@ export function streamWords(
   purpose: string,
   count: number,
 ): Int32Array {
-  const digest = createHash("shake256", { outputLength: count * STREAM_WORDS * 4 })
-    .update(`${purpose}\n${episode}\n${seedText(seed)}`)
-    .digest();
+  const digest = hash("shake256", `${purpose}\n${episode}\n${seedText(seed)}`, {
+    outputLength: count * STREAM_WORDS * 4,
+    outputEncoding: "buffer",
+  });
   return new Int32Array(digest.buffer, digest.byteOffset, count * STREAM_WORDS);
 }
 

@@ -1,0 +1,18 @@
+// All that `src/engine/core.ts` describes.
+
+export {
+  cellsAddress,
+  changeCount,
+  fork,
+  hasStrayChoice,
+  maskOf,
+  memoryInUse,
+  reset,
+  setMemoryInUse,
+  showTick,
+  step,
+  valuesAddress,
+} from "./batch.ts";
+export { choices, messages, rewards, streamWords } from "./buffers.ts";
+export * from "./inspection.ts";
+export * from "./staging.ts";
