@@ -3,6 +3,7 @@
 import { episodeIn, hostIn } from "./batch.ts";
 import { setBlock } from "./blue.ts";
 import { give, holderOf, makeRoot, newFoothold, newProcess } from "./footholds.ts";
+import { settle } from "./red.ts";
 import { raise } from "./sensors.ts";
 import { degradeServices } from "./services.ts";
 
@@ -34,6 +35,7 @@ export function stageFoothold(slot: i32, index: i32, isAnchor: bool, isRoot: boo
   const foothold = newFoothold(host, newProcess(host, holderOf(host).random), isAnchor);
   give(foothold);
   if (isRoot) makeRoot(foothold);
+  settle();
 }
 
 export function stageWear(slot: i32, host: i32, points: i32): void {
