@@ -1,4 +1,4 @@
-"""Scores one torch network, confined, for all episodes at once and for one episode at a time.
+"""Scores one torch network, for all episodes at once and for one episode at a time.
 
 Usage: python batched-policy.py   in an environment that has both torch and redoubt.
 """
@@ -18,6 +18,7 @@ with redoubt.ParallelEnv(wrappers=WRAPPERS) as env:
     (inputs,), choices = env.observation_space(agent).shape, int(env.action_space(agent).n)
 nn = torch.nn
 torch.manual_seed(0)
+torch.set_num_threads(1)
 network = nn.Sequential(
     nn.Linear(inputs, 64), nn.Tanh(), nn.Linear(64, 64), nn.Tanh(), nn.Linear(64, choices)
 )
@@ -30,14 +31,18 @@ def act(observations, masks):
         return logits.masked_fill(torch.tensor(masks) == 0, -torch.inf).argmax(-1).numpy()
 
 
-def seconds_to_score(policy, batched):
+def report(title, *agent, **options):
+    started = time.perf_counter()
+    result = redoubt.evaluate(*agent, episodes=EPISODES, **options)
+    print(f"{title}: {time.perf_counter() - started:.2f} s for {result}", flush=True)
+
+
+for title, policy, options in [
+    ("one episode at a time", act, {}),
+    ("batched, in torch", act, {"batched": True}),
+    ("the network itself", network, {"deterministic": True}),
+]:
+    report(f"{title}, in this process", policy, wrappers=WRAPPERS, **options)
     with tempfile.TemporaryDirectory() as folder:
-        redoubt.bundle(policy, folder, name="timed", wrappers=WRAPPERS, batched=batched)
-        started = time.perf_counter()
-        result = redoubt.evaluate(folder, episodes=EPISODES, limits={"memoryMb": 4096})
-        seconds = time.perf_counter() - started
-    print(f"{seconds:.1f} s for {result}", flush=True)
-    return seconds
-
-
-print(f"{seconds_to_score(act, False) / seconds_to_score(act, True):.1f} times")
+        redoubt.bundle(policy, folder, name="timed", wrappers=WRAPPERS, **options)
+        report(f"{title}, confined", folder)
