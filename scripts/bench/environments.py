@@ -17,9 +17,9 @@ if scenario == "cage4":
     restores = {agent: [host["restore"] for host in env.layout(agent)["hosts"]] for agent in agents}
 
     def actions(tick):
-        """Every defender restores its slots in turn."""
+        """Every defender restores its slots in turn. A batch gives one number to every episode."""
         chosen = {agent: menu[tick // 5 % len(menu)] for agent, menu in restores.items()}
-        return chosen if size == 1 else {a: np.full(size, action) for a, action in chosen.items()}
+        return chosen
 
 else:
     env = redoubt.Env(scenario) if size == 1 else redoubt.Batch(size, scenario)
