@@ -39,6 +39,25 @@ export function showInput(hex: string, mostBytes = 32): string {
   return bytes.slice(0, mostBytes).join(" ") + rest || "the empty input";
 }
 
+const ESCAPES: Record<string, string> = {
+  "09": "\\t",
+  "0a": "\\n",
+  "0d": "\\r",
+  "22": '\\"',
+  "5c": "\\\\",
+};
+
+/** In quotes, with escapes as Python reads them in bytes. */
+export function showText(hex: string, mostBytes = 32): string {
+  const text = hex.slice(0, 2 * mostBytes).replace(/../g, (byte) => {
+    const code = Number.parseInt(byte, 16);
+    return (
+      ESCAPES[byte] ?? (code >= 0x20 && code < 0x7f ? String.fromCharCode(code) : `\\x${byte}`)
+    );
+  });
+  return `"${text}"${hex.length > 2 * mostBytes ? "…" : ""}`;
+}
+
 export function narrate({ runs, crashes, finds, functions }: Recording): string[] {
   const missed = functions.filter(({ reached }) => reached === 0).map(({ name }) => name);
   return [
@@ -46,7 +65,7 @@ export function narrate({ runs, crashes, finds, functions }: Recording): string[
       const news = fault
         ? `a new crash, ${showFault(fault)}`
         : `${cells.length} new, ${transitions} in all`;
-      return `Run ${run}: ${news}: ${showInput(input)}`;
+      return `Run ${run}: ${news}: ${showInput(input)}  ${showText(input)}`;
     }),
     ...(functions.length > 0 ? [`${showFunctions(functions)}.`] : []),
     ...(missed.length > 0 ? [`Not reached: ${missed.join(", ")}.`] : []),

@@ -68,4 +68,8 @@ test("it plays a bundle that has no run yet, and replaces no file unasked", asyn
     /from 0 to 1, not 2/,
   );
   expect((await redoubt("replay sleep --as nobody")).stderr).toMatch(/unknown agent "nobody"/);
+  expect((await redoubt("replay sleep --tick 498 --out new.html")).stderr).toMatch(
+    /tick .* 0 to 497, not 498/,
+  );
+  expect((await redoubt("replay sleep --tick 3")).stderr).toMatch(/add --out/);
 });

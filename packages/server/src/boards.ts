@@ -10,6 +10,7 @@ import { Refusal } from "./refusal.ts";
 interface Ranking {
   standings: Map<string, Standing>;
   /** The same for every visitor. */
+  board: PublicBoard;
   json: Buffer;
   etag: string;
 }
@@ -41,8 +42,9 @@ export class Boards {
 
   find(id: string, visitor: Visitor): BoardListing {
     const listing = this.list(visitor).find((each) => each.id === id);
-    if (listing === undefined) throw new Refusal(404, "there is no such leaderboard");
-    return listing;
+    if (listing !== undefined) return listing;
+    const hint = visitor.seesWorkbench ? "" : ", or it needs the organiser's link";
+    throw new Refusal(404, `there is no such leaderboard${hint}`);
   }
 
   async rankingOf(listing: BoardListing, by?: string): Promise<Ranking> {
@@ -59,8 +61,8 @@ export class Boards {
     return cached.ranking;
   }
 
-  async standingOf(listing: BoardListing, bundle: string): Promise<Standing> {
-    const standing = (await this.rankingOf(listing)).standings.get(bundle);
+  async standingOf(listing: BoardListing, bundle: string, by?: string): Promise<Standing> {
+    const standing = (await this.rankingOf(listing, by)).standings.get(bundle);
     if (standing === undefined)
       throw new Refusal(404, "there is no such entry on this leaderboard");
     return standing;
@@ -68,10 +70,11 @@ export class Boards {
 
   private async rank(listing: BoardListing, by: string): Promise<Ranking> {
     const board = await this.pool.ask("board", listing.id, by);
-    const shown: PublicBoard = { ...listing, ...board, entries: board.entries.map(withoutMessage) };
+    const shown: PublicBoard = { ...board, entries: board.entries.map(withoutMessage) };
     const json = Buffer.from(JSON.stringify(shown));
     return {
       standings: new Map(board.entries.map((entry) => [entry.bundle, entry])),
+      board: shown,
       json,
       etag: `"${hash("sha256", json, "base64url")}"`,
     };

@@ -16,4 +16,6 @@ export interface Context {
   /** Those that are served, under their rules as they are now. */
   competitions(): Competition[];
   limits: { uploadMb: number; uploadsPerDay: number };
+  sharesScenarios: boolean;
+  notify(message: string): void;
 }

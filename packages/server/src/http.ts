@@ -6,6 +6,8 @@ import { InputError, messageOf } from "@redoubt/sim-core";
 import Fastify, { type FastifyError, type FastifyInstance } from "fastify";
 import { Refusal } from "./refusal.ts";
 
+const NOT_FOUND = `<!doctype html><html lang="en"><title>No such page</title><main><h1>No such page</h1><a href="/">Go to the front page</a></main>`;
+
 /** An app with our headers, which answers every error with a JSON message. */
 export function createHttpApp(sources: string, notify: (message: string) => void): FastifyInstance {
   const headers = {
@@ -34,7 +36,10 @@ export function createHttpApp(sources: string, notify: (message: string) => void
     notify(`${request.method} ${request.url}: ${message}`);
     return reply.code(500).send({ message: "the server met a fault of its own" });
   });
-  app.setNotFoundHandler(() => {
+  app.setNotFoundHandler(({ url, headers }, reply) => {
+    // For a person who mistyped the address.
+    if (headers.accept?.includes("text/html") && !url.startsWith("/api/"))
+      return reply.code(404).type("text/html; charset=utf-8").send(NOT_FOUND);
     throw new Refusal(404, "there is nothing at this path");
   });
   return app;

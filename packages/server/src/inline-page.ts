@@ -16,3 +16,15 @@ ${parts.body}
 <script type="module">${parts.script}</script>
 `;
 }
+
+/** A file that shows its own data, and can reach nothing else. Browsers make it too. */
+export function pageWithData(assets: Record<"style" | "script", string>, contents: object): string {
+  // With no "<" in it, no name can end the element.
+  const data = JSON.stringify(contents).replaceAll("<", "\\u003c");
+  return inlinePage({
+    head: `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'">
+<title>Redoubt</title>`,
+    ...assets,
+    body: `<script type="application/json" id="data">${data}</script>`,
+  });
+}

@@ -1,4 +1,5 @@
 import { contest } from "@redoubt/cli/testing/serving";
+import { readScenario } from "@redoubt/sim-core";
 
 const cup = contest({ red: ["finite-state", "discovery"], weights: { red: { discovery: 3 } } });
 let server, entries;
@@ -69,7 +70,26 @@ test("the organiser's own runs need the organiser's link, even from this machine
   expect(await codes(server.organiserToken)).toEqual([200, 200, 200]);
 });
 
+test("a scenario of the organiser's own is secret, unless it is shared", async () => {
+  const sheetOf = async ({ api }) => (await api("/competitions")).body.competitions[0];
+  const {
+    ownScenarios: [hash],
+    sides,
+  } = await sheetOf(server);
+  expect(sides[0].practise).toBe("npx redoubt evaluate my-agent");
+  expect((await server.api(`/scenarios/${hash}`)).code).toBe(404);
+
+  const sharing = await cup.serve("--share-scenarios");
+  cup.write("fetched.json", (await sharing.api(`/scenarios/${hash}`)).body);
+  expect(readScenario("fetched.json", cup.folder).hash).toBe(hash);
+  expect((await sheetOf(sharing)).sides[0].practise).toMatch(
+    "--scenario ./short.json --red finite-state",
+  );
+});
+
 test.each([
+  ["/boards/practice-cup?format=xml", 400, /format/],
+  ["/boards/practice-cup/entries/FIRST?by=speed", 400, /unknown metric/],
   ["/boards/nothing", 404, /no such leaderboard/],
   ["/boards/practice-cup/entries/nothing", 404, /no such entry/],
   ["/boards/practice-cup/comparison?a=1", 400, /'b'/],

@@ -39,15 +39,14 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   const reads = running.use(new QueryPool(settings, MOST_WAITING.reads));
   const replays = running.use(new QueryPool(settings, MOST_WAITING.replays));
   const scorer = new Scorer(settings, notify);
-  const app = createApp(
-    {
-      ...{ store, reads, replays, scorer, access: new Access(store) },
-      boards: new Boards(store, ids, reads),
-      competitions: () => ids.map((id) => store.competitions.find(id) as Competition),
-      limits: { uploadMb, uploadsPerDay },
-    },
+  const app = createApp({
+    ...{ store, reads, replays, scorer, access: new Access(store) },
+    boards: new Boards(store, ids, reads),
+    competitions: () => ids.map((id) => store.competitions.find(id) as Competition),
+    limits: { uploadMb, uploadsPerDay },
+    sharesScenarios: options.shareScenarios ?? false,
     notify,
-  );
+  });
   running.defer(() => app.close());
   running.use(scorer);
 

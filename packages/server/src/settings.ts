@@ -18,5 +18,7 @@ export type ServerOptions = typeof DEFAULT_SERVING &
     competitions?: string[];
     /** These change the rules of those that are open. */
     limits?: Partial<Limits>;
+    /** Lets anyone download the competitions' scenarios, which may give an attack graph away. */
+    shareScenarios?: boolean;
     notify(message: string): void;
   };

@@ -5,17 +5,24 @@ import { ComparisonPage } from "./pages/comparison.tsx";
 import { EntryPage } from "./pages/entry.tsx";
 import { LeaderboardPage } from "./pages/leaderboard.tsx";
 import { ReplayPage } from "./pages/replay.tsx";
+import { RulesPage } from "./pages/rules.tsx";
 import { TrainingPage } from "./pages/training.tsx";
 import { UploadPage } from "./pages/upload.tsx";
-import { Empty, Heading } from "./parts/page.tsx";
+import { NotFound } from "./parts/page.tsx";
 import { SessionProvider, useSession } from "./session.tsx";
 
-const SECTIONS = { "/": "Leaderboard", "/training": "Training", "/upload": "Upload" };
+const SECTIONS = {
+  "/": "Leaderboard",
+  "/rules": "Rules",
+  "/upload": "Upload",
+  "/training": "Training",
+};
 
 function Masthead() {
   const { path } = useLocation();
   const { visitor, token, signIn } = useSession();
-  const section = path in SECTIONS ? path : "/";
+  const top = `/${path.split("/")[1]}`;
+  const section = top === "/boards" || top === "/leaderboard" ? "/" : top;
   return (
     <header class="masthead">
       <a class="brand" href="/">
@@ -40,17 +47,6 @@ function Masthead() {
   );
 }
 
-function NotFound() {
-  return (
-    <>
-      <Heading title="No such page" />
-      <Empty title="The address may be mistyped">
-        <a href="/">Go to the leaderboard</a>
-      </Empty>
-    </>
-  );
-}
-
 function Pages() {
   return (
     <main>
@@ -59,12 +55,20 @@ function Pages() {
           The server cannot be reached. This page will catch up when it is back.
         </p>
       )}
+      {useSession().wasRevoked && (
+        <p class="notice warning" role="status">
+          Your token is no longer in force, so you are signed out. <a href="/upload">Sign in</a>{" "}
+          with a new one.
+        </p>
+      )}
       <Router>
         <Route path="/" component={LeaderboardPage} />
+        <Route path="/leaderboard" component={LeaderboardPage} />
         <Route path="/boards/:board" component={LeaderboardPage} />
         <Route path="/boards/:board/comparison" component={ComparisonPage} />
         <Route path="/boards/:board/entries/:bundle" component={EntryPage} />
         <Route path="/boards/:board/entries/:bundle/replay" component={ReplayPage} />
+        <Route path="/rules/:competition?" component={RulesPage} />
         <Route path="/training" component={TrainingPage} />
         <Route path="/upload" component={UploadPage} />
         <Route default component={NotFound} />

@@ -1,20 +1,30 @@
-// A page has the same path as its data has under /api.
+// A page has the same path as its data has under /api. `by` is the metric, if it is not the first.
 
-export const boardPath = (board: string, by?: string) =>
-  `/boards/${encodeURIComponent(board)}${by ? `?${new URLSearchParams({ by })}` : ""}`;
+type Query = Record<string, string | number | undefined>;
 
-export const entryPath = (board: string, bundle: string) =>
-  `${boardPath(board)}/entries/${encodeURIComponent(bundle)}`;
+export function withQuery(path: string, query: Query): string {
+  const given = Object.entries(query).flatMap(([key, value]) =>
+    value === undefined ? [] : [[key, `${value}`]],
+  );
+  return given.length === 0 ? path : `${path}?${new URLSearchParams(given)}`;
+}
 
-export const comparisonPath = (board: string, a = "", b = "") =>
-  `${boardPath(board)}/comparison?${new URLSearchParams({ a, b })}`;
+export const boardPath = (board: string, query: { by?: string; format?: string } = {}) =>
+  withQuery(`/boards/${encodeURIComponent(board)}`, query);
 
-export function replayPath(
+export const entryPath = (
   board: string,
   bundle: string,
-  opponent: number,
-  episode: number | string,
-) {
-  const query = new URLSearchParams({ opponent: `${opponent}`, episode: `${episode}` });
-  return `${entryPath(board, bundle)}/replay?${query}`;
-}
+  query: { by?: string; opponent?: number } = {},
+) => withQuery(`${boardPath(board)}/entries/${encodeURIComponent(bundle)}`, query);
+
+export const comparisonPath = (board: string, query: { a: string; b: string; by?: string }) =>
+  withQuery(`${boardPath(board)}/comparison`, query);
+
+export const replayPath = (
+  board: string,
+  bundle: string,
+  query: { opponent: number; episode: number | string; by?: string },
+) => withQuery(`${entryPath(board, bundle)}/replay`, query);
+
+export const rulesPath = (competition: string) => `/rules/${encodeURIComponent(competition)}`;

@@ -1,15 +1,21 @@
 import type { Visitor } from "@redoubt/server";
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
-import { fetchJson } from "./api.ts";
+import { fetchJson, TOKEN_REFUSED } from "./api.ts";
 
 const TOKEN_KEY = "redoubt-token";
-const STRANGER: Visitor = { team: null, isOrganiser: false, seesWorkbench: false };
 
 interface Identity {
   token: string | null;
   visitor: Visitor;
+  /** It had a token, which is no longer in force. */
+  wasRevoked?: boolean;
 }
+
+const STRANGER: Identity = {
+  token: null,
+  visitor: { team: null, isOrganiser: false, seesWorkbench: false },
+};
 
 interface Session extends Identity {
   /** Null signs out. It throws if the server does not know the token. */
@@ -20,8 +26,8 @@ const SessionContext = createContext<Session | null>(null);
 export const useSession = () => useContext(SessionContext) as Session;
 
 async function identify(token: string | null): Promise<Identity> {
-  if (token !== null && !/^\w+$/.test(token))
-    throw new Error("that is not a token; one starts with rdbt_");
+  if (token === null) return STRANGER;
+  if (!/^\w+$/.test(token)) throw new Error("that is not a token; one starts with rdbt_");
   return { token, visitor: await fetchJson<Visitor>("/visitor", token) };
 }
 
@@ -33,18 +39,27 @@ async function resume(): Promise<Identity> {
     const identity = await identify(linked).catch(() => null);
     if (identity?.visitor.isOrganiser) localStorage.setItem(TOKEN_KEY, linked);
   }
-  return identify(localStorage.getItem(TOKEN_KEY))
-    .catch(() => identify(null))
-    .catch(() => ({ token: null, visitor: STRANGER }));
+  return identify(localStorage.getItem(TOKEN_KEY)).catch(({ cause }) => ({
+    ...STRANGER,
+    wasRevoked: cause === 401,
+  }));
 }
 
+/** The browser's one stored token says who every tab is. */
 export function SessionProvider({ children }: { children: ComponentChildren }) {
   const [identity, setIdentity] = useState<Identity | null>(null);
   useEffect(() => {
     const update = () => resume().then(setIdentity);
-    update();
+    function forget(event: Event): void {
+      if ((event as CustomEvent).detail !== localStorage.getItem(TOKEN_KEY)) return;
+      localStorage.removeItem(TOKEN_KEY);
+      setIdentity({ ...STRANGER, wasRevoked: true });
+    }
+    // It lives as long as the page.
+    addEventListener(TOKEN_REFUSED, forget);
     addEventListener("hashchange", update);
-    return () => removeEventListener("hashchange", update);
+    addEventListener("storage", update);
+    update();
   }, []);
   async function signIn(token: string | null) {
     setIdentity(await identify(token));

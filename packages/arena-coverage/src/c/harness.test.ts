@@ -114,7 +114,7 @@ describeWith("clang")("a harness with faults", () => {
     const flags = "--scenario built/scenario.json --corpus seeds --episodes 1 --max-steps 2";
     const { stdout } = await redoubt(`replay mutator ${flags}`);
     expect(stdout).toMatch(
-      /Run 1: .*: 7a 21\nRun 2: a new crash, null-read in LLVM\w+: 61 21 .*33 bytes/,
+      /Run 1: .*: 7a 21 {2}"z!"\nRun 2: a new crash, null-read in LLVM\w+: 61 21 .*33 bytes/,
     );
     expect(stdout).toMatch(/1 of 6 functions .*\nNot reached: .*never_called/);
   });

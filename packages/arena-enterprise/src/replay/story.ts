@@ -8,18 +8,29 @@ import {
   type RecordedRedMove,
   type Recording,
   type SignalName,
+  stateAt,
 } from "./recording.ts";
 
 export interface Happening {
   kind: "phase" | "penalty" | "red" | "blue" | "alert" | "host" | "message";
   text: string;
+  /** The one that it befell, if any. */
+  host?: number | null;
 }
 
-const CAUSES: Record<Frame["penalties"][number]["cause"], string> = {
-  restore: "Restore of",
-  access: "blocked access from",
-  work: "failed work on",
-  impact: "Impact on",
+type Penalty = Frame["penalties"][number];
+
+export const CAUSE_TITLES: Record<Penalty["cause"], string> = {
+  restore: "Restore",
+  access: "blocked access",
+  work: "failed work",
+  impact: "Impact",
+};
+const PREPOSITIONS: Record<Penalty["cause"], string> = {
+  restore: "of",
+  access: "from",
+  work: "on",
+  impact: "on",
 };
 
 const SIGNALS: Record<SignalName, string> = {
@@ -57,10 +68,35 @@ export function describeHost(state: HostState): string {
 export const describeSignals = (signals: readonly SignalName[]) =>
   signals.map((signal) => SIGNALS[signal]).join(", ");
 
-export const describePenalty = (
+/** The damage that its user met. Users work before attackers act, so that was done in an earlier tick. */
+function whyWorkFailed({ frames }: Recording, tick: number, host: number): string {
+  const isDamage = (move: RecordedRedMove) =>
+    move.host === host && move.hasSucceeded && (move.kind === "degrade" || move.kind === "impact");
+  const when = frames.findLastIndex(({ red }, at) => at < tick && red.some(isDamage));
+  const move = frames[when]?.red.findLast(isDamage);
+  if (move === undefined) return "it runs no service";
+  const deed = move.kind === "impact" ? "stopped its service" : "degraded it";
+  return `red_agent_${move.attacker} ${deed} at tick ${when}`;
+}
+
+/** The zones that a block, either way, cuts off from the user's. */
+function whyAccessFailed(recording: Recording, tick: number, host: number): string {
+  const own = recording.hosts[host].zone;
+  const others = stateAt(recording, tick).blocks.flatMap(({ zone, from }) =>
+    zone === own || from === own ? zoneTitle(recording.zones[zone === own ? from : zone].name) : [],
+  );
+  return `its zone is cut off from ${[...new Set(others)].join(", ")}`;
+}
+
+export function describePenalty(
   recording: Recording,
-  { cause, host }: Frame["penalties"][number],
-) => `${CAUSES[cause]} ${hostTitle(recording, host)}`;
+  tick: number,
+  { cause, host }: Penalty,
+): string {
+  const what = `${CAUSE_TITLES[cause]} ${PREPOSITIONS[cause]} ${hostTitle(recording, host)}`;
+  if (cause === "work") return `${what}: ${whyWorkFailed(recording, tick, host)}`;
+  return cause === "access" ? `${what}: ${whyAccessFailed(recording, tick, host)}` : what;
+}
 
 export function describeAction(recording: Recording, { label, host }: BlueMove): string {
   return host === null ? label : `${label.split(" ")[0]} ${hostTitle(recording, host)}`;
@@ -77,12 +113,13 @@ function describeRedMove(recording: Recording, move: RecordedRedMove): string {
 function describeBlueMove(recording: Recording, move: BlueMove, before?: BlueMove): Happening[] {
   const name = recording.defenders[move.defender];
   const said: Happening[] = [];
-  const say = (kind: Happening["kind"], text: string) =>
-    said.push({ kind, text: `${name}: ${text}` });
+  const say = (kind: Happening["kind"], text: string, host?: number | null) =>
+    said.push({ kind, text: `${name}: ${text}`, host });
   if (move.kind !== "sleep") {
     const action = describeAction(recording, move);
-    if (move.ticksLeft === 0) say("blue", `${action} ${move.hasFailed ? "failed" : "done"}`);
-    else if (!before?.ticksLeft) say("blue", `${action} started`);
+    if (move.ticksLeft === 0)
+      say("blue", `${action} ${move.hasFailed ? "failed" : "done"}`, move.host);
+    else if (!before?.ticksLeft) say("blue", `${action} started`, move.host);
   }
   if (move.ignored) say("blue", `${move.ignored} ignored while busy`);
   if (move.message !== (before?.message ?? 0)) say("message", `now sends ${move.message}`);
@@ -93,27 +130,28 @@ function describeBlueMove(recording: Recording, move: BlueMove, before?: BlueMov
 export function happeningsOf(recording: Recording, tick: number): Happening[] {
   const frame = recording.frames[tick];
   const before: Frame | undefined = recording.frames[tick - 1];
-  const all = (kind: Happening["kind"], texts: string[]) => texts.map((text) => ({ kind, text }));
-  const about = (host: number, text: string) => `${hostTitle(recording, host)}: ${text}`;
+  const about = (kind: Happening["kind"], host: number, text: string) => ({
+    kind,
+    host,
+    text: `${hostTitle(recording, host)}: ${text}`,
+  });
   return [
-    ...all("phase", frame.phase === before?.phase ? [] : [`phase ${frame.phase} begins`]),
+    ...(frame.phase === before?.phase
+      ? []
+      : [{ kind: "phase" as const, text: `phase ${frame.phase} begins` }]),
     ...frame.blue.flatMap((move) => describeBlueMove(recording, move, before?.blue[move.defender])),
-    ...all(
-      "red",
-      frame.red.map((move) => describeRedMove(recording, move)),
-    ),
-    ...all(
-      "host",
-      frame.hosts.map((state) => about(state.host, describeHost(state))),
-    ),
-    ...all(
-      "alert",
-      frame.alerts.map(({ host, signals }) => about(host, describeSignals(signals))),
-    ),
-    ...all(
-      "penalty",
-      frame.penalties.map((paid) => `${paid.points} for ${describePenalty(recording, paid)}`),
-    ),
+    ...frame.red.map((move) => ({
+      kind: "red" as const,
+      text: describeRedMove(recording, move),
+      host: move.kind === "discover" ? null : move.host,
+    })),
+    ...frame.hosts.map((state) => about("host", state.host, describeHost(state))),
+    ...frame.alerts.map(({ host, signals }) => about("alert", host, describeSignals(signals))),
+    ...frame.penalties.map((paid) => ({
+      kind: "penalty" as const,
+      text: `${paid.points} for ${describePenalty(recording, tick, paid)}`,
+      host: paid.host,
+    })),
   ];
 }
 

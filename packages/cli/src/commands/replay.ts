@@ -8,10 +8,11 @@ import {
   narrateReplay,
   playMissing,
   replayEpisode,
+  viewOf,
   writeNew,
 } from "@redoubt/league";
 import { standalonePage } from "@redoubt/server";
-import { printable } from "@redoubt/sim-core";
+import { InputError, printable } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
 import { command, Exit, STORED_BUNDLE } from "../command.ts";
 import {
@@ -19,6 +20,7 @@ import {
   db,
   force,
   json,
+  number,
   playOptions,
   runChoice,
   runOptions,
@@ -44,7 +46,8 @@ export default command(
         coerce: parseEpisode,
       },
       out: text("An HTML file for the viewer"),
-      as: { ...text("Print only what this agent saw"), conflicts: ["out", "json"] },
+      as: text("Print only what this agent saw, or open the viewer on that"),
+      tick: number("tick", "Where the viewer opens", 0),
       ...force,
       ...runOptions(),
       ...playOptions,
@@ -53,6 +56,10 @@ export default command(
     }),
   async (flags) => {
     const outputs = flags.out === undefined ? [] : [flags.out];
+    if (flags.out === undefined && flags.tick !== undefined)
+      throw new InputError("--tick is for the viewer; add --out");
+    if (flags.out === undefined && flags.json && flags.as !== undefined)
+      throw new InputError("--json has the whole truth; leave it out to print what one agent saw");
     checkNew(outputs, flags.force);
     const options = toPlayOptions(flags);
     // Only read at first, so that bad input makes no database.
@@ -69,8 +76,13 @@ export default command(
     const title = printable(
       `${submission} on ${matchTitle(replay)}, seed ${seed}, episode ${episode}: score ${score}`,
     );
-    if (flags.out !== undefined)
-      writeNew(new Map([[flags.out, standalonePage("replay-file", replay)]]), flags.force);
+    if (flags.out !== undefined) {
+      const view = await viewOf(replay, flags.tick, flags.as);
+      writeNew(
+        new Map([[flags.out, standalonePage("replay-file", { ...replay, view })]]),
+        flags.force,
+      );
+    }
     if (flags.json) printJson(replay);
     else if (flags.out !== undefined) console.log(`${title}\nWrote ${printable(flags.out)}`);
     else console.log([title, ...(await narrateReplay(replay, flags.as)).map(printable)].join("\n"));

@@ -21,6 +21,10 @@ export default command(
         "For each team, in any 24 hours",
         DEFAULT_SERVING.uploadsPerDay,
       ),
+      "share-scenarios": {
+        type: "boolean",
+        describe: "Let anyone download the competitions' own scenario files",
+      },
       ...redis,
       ...confinedOptions,
       ...db,
@@ -37,6 +41,7 @@ export default command(
       port: flags.port ?? DEFAULT_SERVING.port,
       uploadMb: flags.uploadMb ?? DEFAULT_SERVING.uploadMb,
       uploadsPerDay: flags.uploadsPerDay ?? DEFAULT_SERVING.uploadsPerDay,
+      shareScenarios: flags.shareScenarios,
       notify,
     });
     const { url, organiserToken } = server;

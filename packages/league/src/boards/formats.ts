@@ -30,7 +30,13 @@ export function tableOf(board: Board): Table {
     const note = notes.filter(Boolean).join(", ");
     if (entry.status !== "ok") {
       const blanks = Array<string>(3 + others.length + aboutWorst.length).fill("");
-      return ["-", "", ...who, ...blanks, `${note} ${entry.status}: ${entry.message}`.trim()];
+      return [
+        "-",
+        "",
+        ...who,
+        ...blanks,
+        `${note} ${[entry.status, entry.message].filter(Boolean).join(": ")}`.trim(),
+      ];
     }
     const { worst } = entry;
     const stdev = entry.stdev === null || episodes === 1 ? "" : points(entry.stdev);
@@ -40,7 +46,7 @@ export function tableOf(board: Board): Table {
       ...who,
       meanBy(entry, metric),
       stdev,
-      interval(entry.ci95, episodes),
+      interval(entry.ci95, episodes, entry.reached?.[board.by]),
       ...others.map((other) => meanBy(entry, other)),
       ...(worst
         ? [opponents[worst.opponent], points(worst.mean), interval(worst.ci95, episodes)]

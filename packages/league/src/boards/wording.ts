@@ -11,8 +11,8 @@ export const logLines = (log: string) =>
 
 export const points = (value: number) => (Math.abs(value) < 0.05 ? "0.0" : value.toFixed(1));
 export const signedPoints = (value: number) => (value >= 0.05 ? "+" : "") + points(value);
-export const interval = ([low, high]: readonly number[], episodes: number) =>
-  hasInterval(episodes) ? `${points(low)} to ${points(high)}` : "unknown";
+export const interval = ([low, high]: readonly number[], episodes: number, reached = 1) =>
+  hasInterval(episodes) && reached > 0 ? `${points(low)} to ${points(high)}` : "unknown";
 export const shortHash = (hash: string) => hash.slice(0, 8);
 /** A figure such as `zone:office_network_subnet`, without its prefix. */
 export const partName = (figure: string) => figure.replace(/^\w+:/, "");
@@ -62,7 +62,7 @@ export function footnotesOf({ entries, episodes, metrics }: Board): string[] {
   ].filter((note) => typeof note === "string");
 }
 
-const limitCaveat = ({ title }: Metric) =>
+export const limitCaveat = ({ title }: Metric) =>
   `${title}: an episode that does not get there counts as the step limit.`;
 
 export const matchTitle = ({ scenario, red }: { scenario: string; red: string }) =>

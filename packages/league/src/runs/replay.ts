@@ -92,3 +92,10 @@ export async function narrateReplay({ arena, agents, recording }: Replay, agent?
     agent === undefined ? undefined : agents.indexOf(findNamed("agent", agent, agents, String));
   return (await loadArena(arena)).narrate(recording, seat);
 }
+
+/** Where a viewer is to open it, checked, and in the words of the viewer's address. */
+export async function viewOf({ arena, agents, recording }: Replay, tick?: number, agent?: string) {
+  const last = (await loadArena(arena)).lastTickOf?.(recording) ?? 0;
+  if (tick !== undefined) checkWholeNumber("the tick", tick, 0, last);
+  return { tick: tick?.toString(), as: agent && findNamed("agent", agent, agents, String) };
+}

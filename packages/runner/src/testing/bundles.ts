@@ -42,6 +42,7 @@ export const programPath = (name) => [`/usr/sbin/${name}`, `/usr/bin/${name}`].f
 export const PYTHON = process.env.REDOUBT_TEST_PYTHON ?? "python3";
 export const ONNX_PYTHON = process.env.REDOUBT_TEST_ONNX_PYTHON ?? PYTHON;
 export const CHROMIUM = process.env.REDOUBT_TEST_CHROMIUM ?? "/usr/bin/chromium";
+export const FIREFOX = process.env.REDOUBT_TEST_FIREFOX ?? "/usr/bin/firefox-esr";
 const NEEDS = {
   bubblewrap: () => works("bwrap", "--unshare-all", "--ro-bind", "/", "/", "true"),
   python: () => works(PYTHON, "-c", "import numpy, gymnasium"),
@@ -54,6 +55,7 @@ const NEEDS = {
       installedPath(".native/"),
     ),
   chromium: () => works(CHROMIUM, "--version"),
+  firefox: () => works(FIREFOX, "--version"),
   "redis-server": () => works("redis-server", "--version"),
   ...Object.fromEntries(
     [

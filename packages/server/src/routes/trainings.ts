@@ -10,7 +10,7 @@ export function trainingRoutes(app: FastifyInstance, { store, access, reads }: C
       throw forbid(visitor, "only the organiser can see training runs here");
   });
 
-  app.get("/api/trainings", async () => ({ trainings: store.trainings.list() }));
+  app.get("/api/trainings", async () => ({ trainings: await reads.ask("trainings") }));
 
   app.get<{ Params: { id: string } }>("/api/trainings/:id", async ({ params }) => {
     if (!store.trainings.list().some(({ id }) => id === params.id))

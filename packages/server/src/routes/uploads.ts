@@ -1,7 +1,6 @@
 import {
   type Admitted,
   admit,
-  allTeamsOf,
   chooseFinalist,
   enterBundle,
   whyShut,
@@ -12,7 +11,7 @@ import { InputError, inField } from "@redoubt/sim-core";
 import type { Competition } from "@redoubt/store";
 import type { FastifyInstance } from "fastify";
 import { forbid } from "../access.ts";
-import type { TeamUploads, UploadReceipt } from "../api.ts";
+import type { UploadReceipt } from "../api.ts";
 import { boardIdOf } from "../catalogue.ts";
 import type { Context } from "../context.ts";
 import { quotaOf } from "../quota.ts";
@@ -24,7 +23,7 @@ const MOST_AT_ONCE = 2;
 type OnBundle = { Params: { bundle: string } };
 
 export function uploadRoutes(app: FastifyInstance, context: Context): void {
-  const { store, access, boards, reads, limits, competitions } = context;
+  const { store, access, reads, limits, competitions } = context;
   const arriving = new Map<string, number>();
   const countArriving = (team: string, change: number) =>
     arriving.set(team, (arriving.get(team) ?? 0) + change);
@@ -109,40 +108,6 @@ export function uploadRoutes(app: FastifyInstance, context: Context): void {
       return receipt;
     },
   );
-
-  app.get("/api/uploads", async (request): Promise<TeamUploads> => {
-    const team = access.teamOf(request);
-    const listings = boards.list({ seesWorkbench: false });
-    const rankings = await Promise.all(listings.map((listing) => boards.rankingOf(listing)));
-    const standingsOf = (bundle: string) =>
-      rankings.flatMap(({ standings }, index) => {
-        const standing = standings.get(bundle);
-        return standing ? { ...standing, board: listings[index].id } : [];
-      });
-    const served = competitions();
-    const finalistsOf = (competition: Competition) =>
-      allTeamsOf(store, competition).map(({ finalist }) => finalist?.hash);
-    const finalists = new Map(served.map((each) => [each.id, finalistsOf(each)]));
-    const seen = new Set<string>();
-    return {
-      isOpen: served.some((each) => !whyShut(each)),
-      deadlines: Object.fromEntries(
-        served.flatMap(({ id, deadline }) => (deadline ? [[id, deadline]] : [])),
-      ),
-      maxMb: limits.uploadMb,
-      leftToday: quotaOf(store, team, limits.uploadsPerDay).left,
-      uploads: store.teams
-        .uploadsOf(team)
-        .filter(({ bundle }) => !seen.has(bundle) && seen.add(bundle))
-        .map((upload) => ({
-          ...upload,
-          standings: standingsOf(upload.bundle),
-          finalistIn: [...finalists].flatMap(([id, hashes]) =>
-            hashes.includes(upload.bundle) ? id : [],
-          ),
-        })),
-    };
-  });
 
   app.put<OnBundle>("/api/finalist/:bundle", async (request) => {
     const team = access.teamOf(request);

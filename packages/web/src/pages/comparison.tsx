@@ -1,57 +1,66 @@
-import { type Comparison, interval, points, shortHash, signedPoints } from "@redoubt/league";
+import {
+  type Comparison,
+  episodesCaveat,
+  interval,
+  limitCaveat,
+  meanText,
+  meanTitle,
+  metricsOf,
+  points,
+  shortHash,
+  signedPoints,
+} from "@redoubt/league";
 import type { PublicBoard } from "@redoubt/server";
-import { useLocation, useRoute } from "preact-iso";
+import { useRoute } from "preact-iso";
+import { Pin, useQuery } from "../address.ts";
 import { useApi } from "../live.tsx";
 import { Breakdowns } from "../parts/breakdowns.tsx";
 import { Empty, Heading, Loaded, Stats } from "../parts/page.tsx";
 import { Select } from "../parts/select.tsx";
-import { boardTitle } from "../parts/standing.tsx";
+import { MetricSelect } from "../parts/standing.tsx";
 import { boardPath, comparisonPath } from "../paths.ts";
 
 export function ComparisonPage() {
-  const { params } = useRoute();
+  const { params, query } = useRoute();
   return (
-    <Loaded from={useApi<PublicBoard>(boardPath(params.board))}>
+    <Loaded from={useApi<PublicBoard>(boardPath(params.board, { by: query.by }))}>
       {(board) => <Chooser board={board} />}
     </Loaded>
   );
 }
 
 function Chooser({ board }: { board: PublicBoard }) {
-  const { query, route } = useLocation();
+  const [query, setQuery] = useQuery();
+  const { by } = query;
   const ranked = board.entries.filter(({ status }) => status === "ok");
-  const a = query.a || ranked[0]?.bundle;
+  const a = query.a || ranked.find(({ bundle }) => bundle !== query.b)?.bundle;
   const b = query.b || ranked.find(({ bundle }) => bundle !== a)?.bundle;
-  const options = ranked.map(
-    ({ rank, submission, bundle }) =>
-      [bundle, `${rank}. ${submission} (${shortHash(bundle)})`] as const,
-  );
+  const path = a && b && comparisonPath(board.id, { a, b, by });
+  if (path && !(query.a && query.b)) return <Pin to={path} />;
+  const options = ranked.map(({ rank, submission, bundle }) => {
+    const { version } = board.notes[bundle];
+    return [
+      bundle,
+      `${rank}. ${submission}${version ? ` v${version}` : ""} (${shortHash(bundle)})`,
+    ] as const;
+  });
   return (
     <>
       <Heading
         title="Compare"
         about="Both played the same episodes, so the difference is paired."
-        back={{ href: boardPath(board.id), title: boardTitle(board) }}
+        back={{ href: boardPath(board.id, { by }), title: board.title }}
       >
-        {b && (
+        {a && b && (
           <>
-            <Select
-              label="A"
-              value={a}
-              options={options}
-              onChoose={(id) => route(comparisonPath(board.id, id, b))}
-            />
-            <Select
-              label="B"
-              value={b}
-              options={options}
-              onChoose={(id) => route(comparisonPath(board.id, a, id))}
-            />
+            <Select label="A" value={a} options={options} onChoose={(a) => setQuery({ a })} />
+            <Select label="B" value={b} options={options} onChoose={(b) => setQuery({ b })} />
+            <MetricSelect label="Compare by" board={board} />
           </>
         )}
       </Heading>
-      {b ? (
-        <Verdict path={comparisonPath(board.id, a, b)} />
+      {path ? (
+        <Verdict path={path} />
       ) : (
         <Empty title="Nothing to compare with">This ranking needs two entries with a score.</Empty>
       )}
@@ -63,29 +72,35 @@ function Verdict({ path }: { path: string }) {
   return (
     <Loaded from={useApi<Comparison>(path)}>
       {(comparison) => {
-        const { a, b, better, difference, ci95, breakdowns } = comparison;
+        const { a, b, by, better, difference, ci95, breakdowns, episodes } = comparison;
+        const [metric] = metricsOf(comparison);
         const splits = Object.entries(breakdowns).map(([split, parts]) => [
           split,
           parts.map((part) => ({ ...part, value: part.difference })),
         ]);
+        const caveats = [episodesCaveat(episodes), metric.reachedIf && limitCaveat(metric)].filter(
+          Boolean,
+        );
         return (
           <>
             <p class="notice verdict" role="status">
               {better === null ? (
-                "They cannot be told apart: the interval of their difference includes 0."
+                "They cannot be told apart."
               ) : (
                 <>
-                  <bdi>{comparison[better].submission}</bdi> ({better.toUpperCase()}) is better by{" "}
-                  {points(Math.abs(difference))} points an episode.
+                  <bdi>{comparison[better].submission}</bdi> ({better.toUpperCase()}) is better: its{" "}
+                  {meanTitle(metric).toLowerCase()} is {points(Math.abs(difference))}{" "}
+                  {metric.better}.
                 </>
               )}
+              {caveats.length > 0 && <small>{caveats.join(" ")}</small>}
             </p>
             <Stats
               stats={{
-                "Mean of A": points(a.mean),
-                "Mean of B": points(b.mean),
+                [`${meanTitle(metric)} of A`]: meanText(a.mean, a.reached?.[by]),
+                [`${meanTitle(metric)} of B`]: meanText(b.mean, b.reached?.[by]),
                 "A less B": signedPoints(difference),
-                "95% interval of that": interval(ci95, comparison.episodes),
+                "95% interval of that": interval(ci95, episodes),
               }}
             />
             <Breakdowns

@@ -1,5 +1,6 @@
 import { interval, metricsOf, opponentTitles, points } from "@redoubt/league";
 import type { PublicBoard } from "@redoubt/server";
+import { useQuery } from "../address.ts";
 import { Card, Scroller } from "../parts/page.tsx";
 import { entryPath } from "../paths.ts";
 
@@ -7,6 +8,7 @@ const MOST_ROWS = 100;
 
 /** Each ranked entry against each opponent, and against its worst. */
 export function CrossTable({ board }: { board: PublicBoard }) {
+  const [{ by }] = useQuery();
   const { opponents, episodes } = board;
   const ranked = board.entries.filter((entry) => entry.status === "ok");
   if (opponents.length < 2 || ranked.length === 0) return null;
@@ -33,7 +35,7 @@ export function CrossTable({ board }: { board: PublicBoard }) {
             {ranked.slice(0, MOST_ROWS).map(({ bundle, submission, means, worst }) => (
               <tr key={bundle}>
                 <th scope="row">
-                  <a href={entryPath(board.id, bundle)}>
+                  <a href={entryPath(board.id, bundle, { by })}>
                     <bdi>{submission}</bdi>
                   </a>
                 </th>

@@ -1,63 +1,88 @@
-import { describeSuite } from "@redoubt/league";
+import { describeSuite, PROVISIONAL } from "@redoubt/league";
 import type { BoardListing, PublicBoard } from "@redoubt/server";
 import { useLocation, useRoute } from "preact-iso";
+import { Pin, useQuery } from "../address.ts";
 import { useApi } from "../live.tsx";
 import { Empty, Heading, Loaded } from "../parts/page.tsx";
 import { Select } from "../parts/select.tsx";
-import { boardTitle } from "../parts/standing.tsx";
-import { boardPath, comparisonPath } from "../paths.ts";
+import { MetricSelect } from "../parts/standing.tsx";
+import { boardPath, comparisonPath, rulesPath } from "../paths.ts";
+import { useSession } from "../session.tsx";
 import { CrossTable } from "./cross-table.tsx";
 import { StandingsTable } from "./standings-table.tsx";
 
 export function LeaderboardPage() {
-  const { params } = useRoute();
+  const { params, query } = useRoute();
   return (
     <Loaded from={useApi<{ boards: BoardListing[] }>("/boards")}>
       {({ boards }) => {
-        if (boards.length === 0) return <NoBoards />;
-        // A competition without entries gives way to whatever has been evaluated.
-        const id = params.board ?? (boards.find(({ isEmpty }) => !isEmpty) ?? boards[0]).id;
-        return <Leaderboard id={id} boards={boards} />;
+        // Until some board has an entry there is nothing to read, and the first that has is wanted.
+        const first = boards.find(({ isEmpty }) => !isEmpty);
+        if (params.board === undefined && first) return <Pin to={boardPath(first.id, query)} />;
+        return <Leaderboard id={params.board ?? boards[0].id} boards={boards} />;
       }}
     </Loaded>
   );
 }
 
-function NoBoards() {
+function NoEntries({ competition }: { competition: string }) {
+  const { visitor } = useSession();
   return (
-    <>
-      <Heading title="Leaderboard" />
-      <Empty title="Nothing is ranked yet">
-        <code>redoubt evaluate sentinel</code> stores a first run.
-      </Empty>
-    </>
+    <Empty title="No entries yet">
+      <a href={rulesPath(competition)}>Read the rules</a>, and <a href="/upload">upload a bundle</a>{" "}
+      with your team's token.
+      {visitor.team === null && (
+        <>
+          <br />
+          <br />
+          Is this your own server? <code>redoubt evaluate sentinel</code> stores a first result.{" "}
+          {visitor.isOrganiser ? (
+            "It will appear under Leaderboard."
+          ) : (
+            <>
+              To see it here, open the link that <code>redoubt serve</code> printed.
+            </>
+          )}
+        </>
+      )}
+    </Empty>
   );
 }
 
 function Leaderboard({ id, boards }: { id: string; boards: BoardListing[] }) {
-  const { route, query } = useLocation();
-  const loading = useApi<PublicBoard>(boardPath(id, query.by));
+  const { route } = useLocation();
+  const [{ by }] = useQuery();
+  const loading = useApi<PublicBoard>(boardPath(id, { by }));
   const listing = boards.find((board) => board.id === id);
   const [first, second] = loading.data?.entries.filter(({ status }) => status === "ok") ?? [];
+  const titles = boards.map((board) => [board.id, board.title] as const);
   return (
     <>
-      <Heading title="Leaderboard" about={listing && describeSuite(listing)}>
+      <Heading
+        title="Leaderboard"
+        about={
+          listing && (
+            <>
+              {describeSuite(listing)}
+              {listing.competition !== null && (
+                <>
+                  {" "}
+                  · <a href={rulesPath(listing.competition)}>Rules</a>
+                </>
+              )}
+            </>
+          )
+        }
+      >
         <Select
           label="Ranking"
           value={id}
-          options={boards.map((board) => [board.id, boardTitle(board)])}
+          options={listing ? titles : [[id, "Choose one"], ...titles]}
           onChoose={(chosen) => route(boardPath(chosen))}
         />
-        {listing && listing.metrics.length > 1 && (
-          <Select
-            label="Rank by"
-            value={query.by ?? listing.metrics[0].figure}
-            options={listing.metrics.map(({ figure, title }) => [figure, title])}
-            onChoose={(by) => route(boardPath(id, by))}
-          />
-        )}
+        {listing && <MetricSelect label="Rank by" board={listing} />}
         {second && (
-          <a class="button" href={comparisonPath(id, first.bundle, second.bundle)}>
+          <a class="button" href={comparisonPath(id, { a: first.bundle, b: second.bundle, by })}>
             Compare two
           </a>
         )}
@@ -67,19 +92,16 @@ function Leaderboard({ id, boards }: { id: string; boards: BoardListing[] }) {
           This competition is closed. These are its practice scores; the final decides the places.
         </p>
       )}
+      {listing?.isProvisional && <p class="notice">{PROVISIONAL}</p>}
       <Loaded from={loading}>
         {(board) =>
           board.entries.length > 0 ? (
             <>
-              <StandingsTable key={id} board={board} />
+              <StandingsTable board={board} />
               {board.isTwoSided && <CrossTable board={board} />}
             </>
           ) : (
-            <Empty title="No entries yet">
-              <a href="/upload">Upload a bundle</a> with your team's token. On the server's own
-              machine, <code>redoubt submit sentinel</code> enters one too. To see your own
-              evaluations, open the link that <code>redoubt serve</code> printed.
-            </Empty>
+            <NoEntries competition={board.competition ?? ""} />
           )
         }
       </Loaded>

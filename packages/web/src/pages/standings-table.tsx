@@ -1,18 +1,23 @@
-import type { Ranked, Standing } from "@redoubt/league";
 import {
   footnotesOf,
   interval,
+  meanBy,
   meanTitle,
   metricsOf,
   points,
+  type Ranked,
+  type Standing,
   shortHash,
   tieMarks,
 } from "@redoubt/league";
+import { hasInterval } from "@redoubt/runner";
 import type { PublicBoard } from "@redoubt/server";
-import type { Metric } from "@redoubt/sim-core";
-import { useState } from "preact/hooks";
-import { NoRank } from "../parts/standing.tsx";
-import { entryPath } from "../paths.ts";
+import { useQuery } from "../address.ts";
+import { request } from "../api.ts";
+import { Download } from "../parts/download.tsx";
+import { Marks, NoRank } from "../parts/standing.tsx";
+import { Time } from "../parts/time.tsx";
+import { boardPath, entryPath } from "../paths.ts";
 import { useSession } from "../session.tsx";
 
 const PAGE = 100;
@@ -44,117 +49,179 @@ function IntervalBar({ entry, axis: { low, high } }: { entry: Ranked; axis: Axis
   );
 }
 
-function Row(props: {
+/** One value to a cell, and nothing that breaks a line, so that a copy pastes into a spreadsheet. */
+function Row({
+  board,
+  entry,
+  tie,
+  axis,
+}: {
   board: PublicBoard;
   entry: Standing;
   tie: string;
-  axis: Axis;
-  others: Metric[];
+  axis: Axis | null;
 }) {
-  const { board, entry, tie, axis, others } = props;
+  const [{ by }] = useQuery();
+  const [metric, ...others] = metricsOf(board);
   const isOwn = useSession().visitor.team === entry.team;
+  const note = board.notes[entry.bundle];
   return (
-    <tr class={isOwn ? "own" : undefined}>
+    <tr>
       <td class="rank">
-        {entry.rank ?? "–"}{" "}
-        {tie && <abbr title={`Cannot be told apart from place ${tie.slice(1)}`}>{tie}</abbr>}
+        {entry.rank ?? "–"}
+        {tie && <abbr title={`Cannot be told apart from place ${tie.slice(1)}`}> {tie}</abbr>}
       </td>
       <th scope="row">
-        <a href={entryPath(board.id, entry.bundle)}>
+        <a href={entryPath(board.id, entry.bundle, { by })}>
           <bdi>{entry.submission}</bdi>
-        </a>{" "}
-        {isOwn && <span class="badge busy">Yours</span>}{" "}
-        {entry.challenge && (
-          <span class="badge" title="Its five agents share one process, and all that they see">
-            Challenge entry
-          </span>
+        </a>
+        <Marks note={note} />
+        {isOwn && (
+          <>
+            {" "}
+            <span class="badge busy">Yours</span>
+          </>
         )}
-        {entry.trusted && <span class="badge bad">Unconfined</span>}
-        <small>
-          <bdi>{entry.team}</bdi> <code>{shortHash(entry.bundle)}</code>
-        </small>
+        {entry.challenge && (
+          <>
+            {" "}
+            <span class="badge" title="Its five agents share one process, and all that they see">
+              Challenge entry
+            </span>
+          </>
+        )}
+        {entry.trusted && (
+          <>
+            {" "}
+            <span class="badge bad">Unconfined</span>
+          </>
+        )}
       </th>
+      <td class="detail team-name">
+        <bdi>{entry.team}</bdi>
+      </td>
+      <td class="detail hash">
+        <code>{shortHash(entry.bundle)}</code>
+      </td>
+      <td class="detail date">{note.date && <Time of={note.date} />}</td>
       {entry.status === "ok" ? (
         <>
-          <td class="number">
-            <strong>{points(entry.mean)}</strong>
-            <small>{interval(entry.ci95, board.episodes)}</small>
-            {others.map(({ figure, title }) => (
-              <small key={figure}>
-                {title}: {points(entry.others[figure])}
-              </small>
-            ))}
+          {others.map((other) => (
+            <td key={other.figure} class="number detail other" data-title={other.title}>
+              {meanBy(entry, other)}
+            </td>
+          ))}
+          <td class="number result">
+            <strong>{meanBy(entry, metric)}</strong>
           </td>
-          <td class="plot">
-            <IntervalBar entry={entry} axis={axis} />
+          <td class="number detail range">
+            {interval(entry.ci95, board.episodes, entry.reached?.[board.by])}
           </td>
+          {axis && (
+            <td class="plot">
+              <IntervalBar entry={entry} axis={axis} />
+            </td>
+          )}
         </>
       ) : (
-        <>
-          <td class="number">
-            <NoRank {...entry} />
-          </td>
-          <td class="plot" />
-        </>
+        <td class="unranked" colSpan={others.length + (axis ? 3 : 2)}>
+          <NoRank {...entry} note={note} />
+        </td>
       )}
     </tr>
   );
 }
 
+const FORMATS = [
+  { format: "csv", title: "CSV", extension: "csv" },
+  { format: "markdown", title: "Markdown", extension: "md" },
+];
+
 export function StandingsTable({ board }: { board: PublicBoard }) {
-  const { entries } = board;
+  const { token } = useSession();
+  const [{ by, find = "", rows: wantedRows }, setQuery] = useQuery();
+  const { id, entries, episodes } = board;
   const [metric, ...others] = metricsOf(board);
-  const [filter, setFilter] = useState("");
-  const [most, setMost] = useState(PAGE);
+  const most = Number(wantedRows) || PAGE;
   const ties = tieMarks(entries);
-  const wanted = filter.trim().normalize().toLowerCase();
+  const wanted = find.trim().normalize().toLowerCase();
   const found = entries
     .map((entry, place) => ({ entry, tie: ties[place] }))
     .filter(({ entry }) => `${entry.submission} ${entry.team}`.toLowerCase().includes(wanted));
   const rows = found.slice(0, most);
-  const axis = axisOf(rows.map(({ entry }) => entry).filter((entry) => entry.status === "ok"));
+  const ranked = rows.map(({ entry }) => entry).filter((entry) => entry.status === "ok");
+  const axis = hasInterval(episodes) && ranked.length > 0 ? axisOf(ranked) : null;
   return (
     <div class="card">
-      {entries.length > 15 && (
+      {(entries.length > 15 || find !== "") && (
         <label class="field">
           <span>Find a submission or a team</span>
           <input
             type="search"
-            value={filter}
-            onInput={(event) => setFilter(event.currentTarget.value)}
+            value={find}
+            onInput={(event) => setQuery({ find: event.currentTarget.value || undefined })}
           />
         </label>
       )}
       <table class="standings">
         <thead>
           <tr>
-            <th scope="col">Rank</th>
-            <th scope="col">Submission</th>
-            <th scope="col" class="number">
+            <th scope="col" class="rank">
+              Rank
+            </th>
+            <th scope="col" class="name-heading">
+              Submission
+            </th>
+            {["Team", "Bundle", "Date"].map((title) => (
+              <th key={title} scope="col" class="detail">
+                {title}
+              </th>
+            ))}
+            {others.map((other) => (
+              <th key={other.figure} scope="col" class="number wraps detail">
+                {meanTitle(other)}
+              </th>
+            ))}
+            <th scope="col" class="number wraps result">
               {meanTitle(metric)}
             </th>
-            <th scope="col" class="plot">
-              <div class="axis">
-                <span>{Number.isFinite(axis.low) && points(axis.low)}</span>{" "}
-                <span>95% interval</span>{" "}
-                <span>{Number.isFinite(axis.high) && points(axis.high)}</span>
-              </div>
+            <th scope="col" class="number detail">
+              95% interval
             </th>
+            {axis && (
+              <th scope="col" class="plot">
+                <span class="axis-end">{points(axis.low)}</span>{" "}
+                <span class="axis-end high">{points(axis.high)}</span>
+              </th>
+            )}
           </tr>
         </thead>
         <tbody>
           {rows.map((row) => (
-            <Row key={row.entry.bundle} board={board} axis={axis} others={others} {...row} />
+            <Row key={row.entry.bundle} board={board} axis={axis} {...row} />
           ))}
         </tbody>
       </table>
       {found.length === 0 && <p class="muted">No submission or team has that in its name.</p>}
       {found.length > most && (
-        <button type="button" onClick={() => setMost(most + PAGE)}>
+        <button type="button" onClick={() => setQuery({ rows: `${most + PAGE}` })}>
           Show more ({found.length - most} left)
         </button>
       )}
-      <p class="muted footnote">{footnotesOf(board).join(" ")}</p>
+      <div class="table-foot">
+        <p class="muted footnote">{footnotesOf(board).join(" ")}</p>
+        <div class="controls">
+          {FORMATS.map(({ format, title, extension }) => (
+            <Download
+              key={format}
+              name={`${id}.${extension}`}
+              make={async () => (await request(boardPath(id, { by, format }), token)).blob()}
+            >
+              {`Download ${title}`}
+            </Download>
+          ))}
+        </div>
+      </div>
     </div>
   );
 }

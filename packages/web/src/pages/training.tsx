@@ -1,30 +1,32 @@
-import { dot, lineY } from "@observablehq/plot";
+import { points } from "@redoubt/league";
 import type { TrainingListing, TrainingMetrics } from "@redoubt/server";
 import { counted } from "@redoubt/sim-core";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { useQuery } from "../address.ts";
 import { fetchJson } from "../api.ts";
 import { useApi, useLoad } from "../live.tsx";
-import { Chart } from "../parts/chart.tsx";
 import { LINE_STYLE_COUNT, LineSample, lineStyleOf } from "../parts/line-styles.tsx";
 import { Card, Empty, Heading, Loaded } from "../parts/page.tsx";
+import { Time } from "../parts/time.tsx";
 import { useSession } from "../session.tsx";
+import { TrainingCurves } from "./training-curves.tsx";
+import { TrainingSettings } from "./training-settings.tsx";
 
-const CHARTS = {
-  score: "Score in training",
-  evaluation: "Evaluation on unseen episodes",
-  entropy: "Entropy",
-  valueLoss: "Value loss",
-  exploration: "Exploration",
-  approxKl: "Approximate KL divergence",
-  stepsPerSecond: "Steps a second",
-};
 const SHOWN_AT_FIRST = 3;
 const SILENT_MILLISECONDS = 5 * 60_000;
+const BADGES: Record<string, string> = {
+  running: "busy",
+  done: "good",
+  killed: "bad",
+  failed: "bad",
+  diverged: "bad",
+};
 
-function statusOf({ status, updatedAt }: TrainingListing): string {
-  // A run that was killed could not say so.
+function Status({ status, updatedAt }: TrainingListing) {
+  // The server cannot look for the process of a run on another host.
   const isSilent = status === "running" && Date.now() - Date.parse(updatedAt) > SILENT_MILLISECONDS;
-  return isSilent ? "no news" : status;
+  const shown = isSilent ? "no news" : status;
+  return <span class={`badge ${BADGES[shown] ?? ""}`}>{shown}</span>;
 }
 
 export function TrainingPage() {
@@ -62,25 +64,50 @@ function Trainings() {
   );
 }
 
+/** A run keeps its place in the address, and so its colour, when another leaves. */
+function withRun(places: string[], id: string): string[] {
+  const free = places.indexOf("");
+  if (free >= 0) return places.with(free, id);
+  return places.length < LINE_STYLE_COUNT ? [...places, id] : places;
+}
+
+/** The ids of the runs that are drawn, by line style. One that starts while the page is open joins them. */
+function usePlaces(trainings: TrainingListing[]) {
+  const [{ runs }, setQuery] = useQuery();
+  const ids = trainings.map(({ id }) => id);
+  const places =
+    runs?.split(",", LINE_STYLE_COUNT).map((id) => (ids.includes(id) ? id : "")) ??
+    ids.slice(0, SHOWN_AT_FIRST);
+  const setPlaces = (next: string[]) => setQuery({ runs: next.join().replace(/,+$/, "") });
+  const known = useRef(ids);
+  useLayoutEffect(() => {
+    const arrivals = ids.filter((id) => !known.current.includes(id) && !places.includes(id));
+    known.current = ids;
+    if (runs === undefined || arrivals.length > 0) setPlaces(arrivals.reduce(withRun, places));
+  }, [runs, ids.join()]);
+  const toggle = (id: string) =>
+    setPlaces(places.includes(id) ? places.with(places.indexOf(id), "") : withRun(places, id));
+  return { places, toggle };
+}
+
 function Overlay({ trainings }: { trainings: TrainingListing[] }) {
-  const [chosen, setChosen] = useState<string[] | null>(null);
-  const shown = chosen ?? trainings.slice(0, SHOWN_AT_FIRST).map(({ id }) => id);
-  const version = trainings
-    .filter(({ id }) => shown.includes(id))
-    .map(({ updatedAt }) => updatedAt);
-  const curves = useLoad(shown.join(), version.join(), (token) =>
+  const { places, toggle } = usePlaces(trainings);
+  const shown = trainings.filter(({ id }) => places.includes(id));
+  const lines = useLoad("curves", `${places} ${shown.map(({ updatedAt }) => updatedAt)}`, (token) =>
     Promise.all(
-      shown.map((id) => fetchJson<{ metrics: TrainingMetrics }>(`/trainings/${id}`, token)),
+      shown.map(async (training) => ({
+        ...(await fetchJson<{ metrics: TrainingMetrics }>(`/trainings/${training.id}`, token)),
+        training,
+        style: lineStyleOf(places.indexOf(training.id)),
+      })),
     ),
   );
-  const toggle = (id: string) =>
-    setChosen(shown.includes(id) ? shown.filter((other) => other !== id) : [...shown, id]);
   return (
     <>
       <Card title="Runs">
         <ul class="runs">
           {trainings.map((training) => {
-            const place = shown.indexOf(training.id);
+            const place = places.indexOf(training.id);
             return (
               <li key={training.id}>
                 <label>
@@ -91,60 +118,47 @@ function Overlay({ trainings }: { trainings: TrainingListing[] }) {
                     onChange={() => toggle(training.id)}
                   />
                   <LineSample lineStyle={place < 0 ? undefined : lineStyleOf(place)} />
-                  <span>
-                    <bdi>{training.name}</bdi> <span class="badge">{statusOf(training)}</span>
-                    <small>
-                      {counted(training.updates, "update")}, from{" "}
-                      {new Date(training.startedAt).toLocaleString()}
-                    </small>
-                  </span>
+                  <Summary {...training} />
                 </label>
               </li>
             );
           })}
         </ul>
       </Card>
-      <Loaded from={curves}>
-        {(runs) => (
-          <div class="columns halves">
-            {Object.entries(CHARTS)
-              .filter(
-                ([metric]) =>
-                  metric === "evaluation" ||
-                  runs.some(({ metrics }) => metrics.some((row) => metric in row)),
-              )
-              .map(([metric, title]) => (
-                <Card key={metric} title={title}>
-                  <Curves title={title} metric={metric} runs={runs} />
-                </Card>
-              ))}
-          </div>
-        )}
+      <Loaded from={lines}>
+        {(loaded) =>
+          loaded.length > 0 && (
+            <>
+              <TrainingCurves lines={loaded} />
+              <TrainingSettings lines={loaded} />
+            </>
+          )
+        }
       </Loaded>
     </>
   );
 }
 
-function Curves(props: { title: string; metric: string; runs: { metrics: TrainingMetrics }[] }) {
-  const { title, metric, runs } = props;
-  const lines = runs.map(({ metrics }) => metrics.filter((row) => typeof row[metric] === "number"));
-  if (lines.every((rows) => rows.length === 0)) return <p class="muted">Nothing to draw yet.</p>;
-  const axes = { x: "steps", y: metric };
+function Summary(training: TrainingListing) {
+  const { name, recipe, metric, best, updates, startedAt } = training;
+  const { algorithm = "ppo", network, scenario } = recipe as Record<string, unknown>;
   return (
-    <Chart
-      label={`${title} by steps; the last values are ${lines.map((rows) => rows.at(-1)?.[metric]?.toPrecision(4) ?? "missing").join(", ")}`}
-      of={[runs]}
-      options={() => ({
-        height: 220,
-        marginLeft: 56,
-        marginBottom: 36,
-        x: { label: "Steps", labelArrow: false, tickFormat: "~s" },
-        y: { label: null, grid: true },
-        marks: lines.flatMap((rows, index) => [
-          lineY(rows, { ...axes, ...lineStyleOf(index), tip: runs.length === 1 }),
-          dot(rows.slice(-1), { ...axes, fill: lineStyleOf(index).stroke }),
-        ]),
-      })}
-    />
+    <span>
+      <bdi class="run-name">{name}</bdi> <Status {...training} />
+      <small class="best">
+        {best ? (
+          <>
+            Best {metric.title.toLowerCase()}: <strong>{points(best.evaluation)}</strong>, after{" "}
+            {best.steps.toLocaleString()} steps
+          </>
+        ) : (
+          "Not yet evaluated"
+        )}
+      </small>
+      <small>{`${algorithm}, ${network}, on ${[scenario].flat().join(", ")}`}</small>
+      <small>
+        {counted(updates, "update")} since <Time of={startedAt} />
+      </small>
+    </span>
   );
 }

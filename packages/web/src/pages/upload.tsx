@@ -1,4 +1,3 @@
-import { points, shortHash } from "@redoubt/league";
 import type { TeamUploads, UploadReceipt } from "@redoubt/server";
 import { counted } from "@redoubt/sim-core";
 import type { ComponentChildren } from "preact";
@@ -6,17 +5,24 @@ import { useState } from "preact/hooks";
 import { fetchJson } from "../api.ts";
 import { useApi } from "../live.tsx";
 import { Card, Empty, Heading, Loaded, Problem } from "../parts/page.tsx";
-import { NoRank } from "../parts/standing.tsx";
-import { entryPath } from "../paths.ts";
+import { Time } from "../parts/time.tsx";
 import { useSession } from "../session.tsx";
+import { AllUploads } from "./all-uploads.tsx";
+import { UploadTable } from "./upload-table.tsx";
 
 export function UploadPage() {
   const { visitor } = useSession();
+  if (visitor.isOrganiser) return <AllUploads />;
   return (
     <>
       <Heading
         title="Upload"
-        about="Each upload is confined, scored on the practice seed, and ranked."
+        about={
+          <>
+            Each upload is confined, scored on the practice seed, and ranked.{" "}
+            <a href="/rules">The rules</a> say how to make one.
+          </>
+        }
       />
       {visitor.team === null ? <SignIn /> : <TeamDesk team={visitor.team} />}
     </>
@@ -44,7 +50,12 @@ function Form({ verb, send, children }: FormProps) {
             form.reset();
             setState({ said });
           },
-          (error) => setState({ error }),
+          (error) => {
+            // A mended file has to be chosen again, even under the same name.
+            for (const input of form.querySelectorAll<HTMLInputElement>('[type="file"]'))
+              input.value = "";
+            setState({ error });
+          },
         );
       }}
     >
@@ -85,10 +96,14 @@ function TeamDesk({ team }: { team: string }) {
   const { token } = useSession();
   async function send(zip: File, maxMb: number): Promise<string> {
     if (zip.size > maxMb * 2 ** 20) throw new Error(`the zip is over the limit of ${maxMb} MB`);
+    // A browser will not read a file that has changed since it was chosen, and fetch would not say why.
+    const body = await zip.arrayBuffer().catch(() => {
+      throw new Error(`${zip.name} has changed since you chose it; choose it again`);
+    });
     const { submission, isNew } = await fetchJson<UploadReceipt>("/uploads", token, {
       method: "POST",
       headers: { "content-type": "application/zip" },
-      body: zip,
+      body,
     });
     return isNew
       ? `${submission} is entered.`
@@ -107,12 +122,15 @@ function TeamDesk({ team }: { team: string }) {
                 </label>
               </Form>
               <p class="muted">
-                <code>redoubt pack my-agent</code> makes the zip. You have{" "}
+                <code>npx redoubt pack my-agent</code> makes the zip. You have{" "}
                 {counted(leftToday, "upload")} left for now, and one that fails does not count. Your
                 last upload that has a score plays in the final, unless you choose another.
-                {Object.entries(deadlines).map(
-                  ([id, time]) => ` Uploads to ${id} end at ${new Date(time).toLocaleString()}.`,
-                )}
+                {Object.entries(deadlines).map(([id, time]) => (
+                  <span key={id}>
+                    {" "}
+                    Uploads to {id} end on <Time of={time} isDeadline />.
+                  </span>
+                ))}
               </p>
             </Card>
           ) : (
@@ -124,7 +142,7 @@ function TeamDesk({ team }: { team: string }) {
             <Uploads uploads={uploads} isOpen={isOpen} />
           ) : (
             <Empty title="No uploads yet">
-              <code>redoubt init my-agent</code> writes a working bundle to start from.
+              <a href="/rules">The rules</a> have the four steps to a first entry that works.
             </Empty>
           )}
         </>
@@ -143,50 +161,18 @@ function Uploads({ uploads, isOpen }: Pick<TeamUploads, "uploads" | "isOpen">) {
     );
   return (
     <Card title="Your uploads">
-      <table>
-        <tbody>
-          {uploads.map(({ bundle, submission, uploadedAt, standings, finalistIn }) => (
-            <tr key={bundle}>
-              <th scope="row">
-                <bdi>{submission}</bdi>
-                <small>
-                  {new Date(uploadedAt).toLocaleString()} <code>{shortHash(bundle)}</code>
-                </small>
-              </th>
-              <td class="number wraps">
-                {standings.map((standing) => (
-                  <div key={standing.board}>
-                    <a href={entryPath(standing.board, bundle)}>
-                      {standing.board.replace("-", ": ")}
-                    </a>{" "}
-                    {standing.status === "ok" ? (
-                      <strong>
-                        Rank {standing.rank}, {points(standing.mean)}
-                      </strong>
-                    ) : (
-                      <NoRank {...standing} />
-                    )}
-                  </div>
-                ))}
-              </td>
-              <td class="number">
-                {finalistIn.length > 0 && (
-                  <span class="badge" title={finalistIn.join(", ")}>
-                    Finalist
-                  </span>
-                )}
-                {isOpen &&
-                  finalistIn.length === 0 &&
-                  standings.some(({ status }) => status === "ok") && (
-                    <button type="button" onClick={() => choose(bundle)}>
-                      Make finalist
-                    </button>
-                  )}
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <UploadTable
+        uploads={uploads}
+        action={({ bundle, standings, finalistIn }) =>
+          isOpen &&
+          finalistIn.length === 0 &&
+          standings.some(({ status }) => status === "ok") && (
+            <button type="button" onClick={() => choose(bundle)}>
+              Make finalist
+            </button>
+          )
+        }
+      />
       <Problem error={error} />
     </Card>
   );

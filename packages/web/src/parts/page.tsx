@@ -106,3 +106,14 @@ export function Stats({ stats }: { stats: Record<string, string | false> }) {
     </dl>
   );
 }
+
+export function NotFound() {
+  return (
+    <>
+      <Heading title="No such page" />
+      <Empty title="The address may be mistyped">
+        <a href="/">Go to the leaderboard</a>
+      </Empty>
+    </>
+  );
+}

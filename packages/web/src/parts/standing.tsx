@@ -1,9 +1,10 @@
-import { matchTitle, type Unranked } from "@redoubt/league";
-import type { Suite } from "@redoubt/runner";
+import { metricsOf, type Unranked } from "@redoubt/league";
+import type { BoardListing, EntryNote } from "@redoubt/server";
 import { counted } from "@redoubt/sim-core";
+import { useQuery } from "../address.ts";
 import { useLive } from "../live.tsx";
+import { Select } from "./select.tsx";
 
-const STAGES = { open: "open", closed: "practice, closed", final: "final" };
 const FAILURES = {
   invalid: "Invalid",
   error: "Error",
@@ -11,28 +12,72 @@ const FAILURES = {
   memory: "Out of memory",
 };
 
-export function boardTitle(suite: Suite): string {
-  const { competition, stage, side, isTwoSided, opponents, episodes, seed } = suite;
-  if (stage !== null) return `${competition}${isTwoSided ? `, ${side}` : ""} (${STAGES[stage]})`;
-  return `${matchTitle(opponents[0])}, ${counted(episodes, "episode")}, seed ${seed}`;
-}
+type NoRankProps = Pick<Unranked, "bundle" | "status" | "obstacle"> & { note?: EntryNote };
 
 /** Why an entry has no rank: it waits, it is being played, or it failed. */
-export function NoRank({
-  bundle,
-  status,
-  obstacle,
-}: Pick<Unranked, "bundle" | "status" | "obstacle">) {
-  const scoring = useLive().playing.find((each) => each.bundle === bundle);
+export function NoRank({ bundle, status, obstacle, note }: NoRankProps) {
+  const { playing } = useLive();
+  const scoring = playing.find((each) => each.bundle === bundle);
   if (status !== "missing") return <span class="badge bad">✕ {FAILURES[status]}</span>;
-  if (obstacle && !scoring?.done)
+  const isHeldUp = note?.isHeldUp && !scoring?.done;
+  if (scoring && !isHeldUp)
     return (
-      <span class="wraps">
-        <span class="badge bad">Waiting</span> {obstacle}
+      <span class="badge busy">
+        Scoring, {Math.floor((100 * scoring.done) / scoring.episodes)}%
       </span>
     );
-  if (scoring === undefined) return <span class="badge">Queued</span>;
+  const queue =
+    playing.length > 0
+      ? `for its turn, behind ${counted(playing.length, "bundle")} in play`
+      : "for a free core or worker";
   return (
-    <span class="badge busy">Scoring, {Math.floor((100 * scoring.done) / scoring.episodes)}%</span>
+    <span class="wraps">
+      <span class={isHeldUp ? "badge bad" : "badge"}>Waiting</span>{" "}
+      <span class="muted">
+        {isHeldUp ? `for the organiser: ${obstacle ?? "the server cannot play it yet"}` : queue}
+      </span>
+    </span>
+  );
+}
+
+/** What follows an entry's name. */
+export function Marks({ note }: { note?: Partial<EntryNote> }) {
+  return (
+    <>
+      {note?.version && (
+        <>
+          {" "}
+          <span class="badge" title="Of the bundles with this name, counted from the oldest">
+            v{note.version}
+          </span>
+        </>
+      )}
+      {note?.isFinalist && (
+        <>
+          {" "}
+          <span class="badge good" title="It plays for its team in the final, as things stand">
+            Finalist
+          </span>
+        </>
+      )}
+    </>
+  );
+}
+
+export function MetricSelect({
+  label,
+  board: { metrics },
+}: {
+  label: string;
+  board: BoardListing;
+}) {
+  const [query, setQuery] = useQuery();
+  return metrics.length < 2 ? null : (
+    <Select
+      label={label}
+      value={metricsOf({ metrics, by: query.by ?? "" })[0].figure}
+      options={metrics.map(({ figure, title }) => [figure, title])}
+      onChoose={(by) => setQuery({ by })}
+    />
   );
 }

@@ -4,12 +4,16 @@ import { Heading } from "../parts/page.tsx";
 import { AttackGraphReplay } from "./attack-graph/replay.tsx";
 import { CoverageReplay } from "./coverage/replay.tsx";
 import { EnterpriseReplay } from "./enterprise/replay.tsx";
-import type { ArenaViewerProps } from "./transport.tsx";
+import { type ArenaViewerProps, useView, type View } from "./view.ts";
 
-export interface ViewerProps {
+interface ViewerProps {
   replay: Replay;
+  /** The one to open at. */
+  view: View;
+  onView(view: View): void;
   back?: { href: string; title: string };
-  children?: ComponentChildren;
+  /** The page's own controls. */
+  controls?(view: View): ComponentChildren;
 }
 
 /** Each arena has its own format of recording. */
@@ -29,8 +33,9 @@ function PlainReplay({ recording, heading }: ArenaViewerProps<object>) {
   );
 }
 
-export function Viewer({ replay, back, children }: ViewerProps) {
-  const { submission, seed, episode, score, discrepancy, recording, arena } = replay;
+export function Viewer({ replay, view: first, onView, back, controls: own }: ViewerProps) {
+  const { view, show } = useView(first, onView);
+  const { submission, seed, episode, score, discrepancy, recording, arena, agents } = replay;
   const ArenaViewer = VIEWERS[arena] ?? PlainReplay;
   const heading = (controls?: ComponentChildren) => (
     <>
@@ -40,7 +45,7 @@ export function Viewer({ replay, back, children }: ViewerProps) {
         back={back}
       >
         {controls}
-        {children}
+        {own?.(view)}
       </Heading>
       {discrepancy !== null && (
         <p class="notice warning" role="alert">
@@ -49,5 +54,5 @@ export function Viewer({ replay, back, children }: ViewerProps) {
       )}
     </>
   );
-  return <ArenaViewer recording={recording as never} heading={heading} />;
+  return <ArenaViewer recording={recording as never} {...{ agents, view, show, heading }} />;
 }

@@ -1,17 +1,53 @@
 import { ENDINGS, type Frame, type Recording, signed } from "@redoubt/arena-attack-graph";
-import { useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { Card } from "../../parts/page.tsx";
 import { Moments } from "../moments.tsx";
-import { type ArenaViewerProps, Transport } from "../transport.tsx";
+import { usePlayback } from "../playback.ts";
+import { Stage } from "../stage.tsx";
+import { type ArenaViewerProps, tickIn } from "../view.ts";
+import { ViewpointSelect, viewpointIn } from "../viewpoint.tsx";
+import { DefenderView } from "./defender.tsx";
 import { Graph, GraphLegend } from "./graph.tsx";
 
-const isGain = ({ reward, gains }: Frame) => reward > 0 || gains.length > 0;
-const isDetection = ({ trigger, defences }: Frame) =>
-  trigger !== null || defences.some((deed) => deed.includes("re-images"));
+const [ATTACKER, DEFENDER] = [0, 1];
 
-export function AttackGraphReplay({ recording, heading }: ArenaViewerProps<Recording>) {
+const isGain = ({ reward, gains }: Frame, at: number) => at > 0 && (reward > 0 || gains.length > 0);
+const detectionsIn = ({ trigger, action, defences }: Frame) => [
+  ...(trigger === null ? [] : [`${trigger} fired at ${action}`]),
+  ...defences.filter((deed) => deed.includes("re-images")),
+];
+const isDetection = (frame: Frame) => detectionsIn(frame).length > 0;
+
+/** An attacker learns of neither detections nor the defender's deeds. */
+const asAttacked = (recording: Recording): Recording => ({
+  ...recording,
+  frames: recording.frames.map((frame) => ({
+    ...frame,
+    trigger: null,
+    defences: [],
+    defenderView: undefined,
+  })),
+});
+
+export function AttackGraphReplay(props: ArenaViewerProps<Recording>) {
+  const { recording: truth, agents, view, show, heading } = props;
+  const last = truth.frames.length - 1;
+  const step = tickIn(view, last);
+  const playback = usePlayback(step, last, (at) => show({ tick: `${at}` }));
+  const viewpoint = viewpointIn(props);
+  const recording = useMemo(
+    () => (viewpoint === ATTACKER ? asAttacked(truth) : truth),
+    [truth, viewpoint],
+  );
   const { frames, ending } = recording;
-  const [step, setStep] = useState(0);
+  const top = heading(<ViewpointSelect {...{ agents, view, show }} />);
+  if (viewpoint === DEFENDER)
+    return (
+      <>
+        {top}
+        <DefenderView frames={frames} playback={playback} />
+      </>
+    );
   const { action, reward, score, availability, terms, gains, trigger, defences } = frames[step];
   const [order, ...seen] = frames[step].defenderView ?? [];
   const lines = Object.entries({
@@ -20,29 +56,45 @@ export function AttackGraphReplay({ recording, heading }: ArenaViewerProps<Recor
     detected: trigger === null ? [] : [`${trigger} fired`],
     defence: order === undefined ? defences : [order],
     "defender sees": seen,
-    end: ending !== null && step === frames.length - 1 ? [ENDINGS[ending]] : [],
+    end: ending !== null && step === last ? [ENDINGS[ending]] : [],
   });
+  const listOf = (isListed: typeof isGain, textOf: (frame: Frame) => string) => () =>
+    frames.flatMap((frame, at) =>
+      isListed(frame, at)
+        ? {
+            name: `Step ${at}`,
+            text: textOf(frame),
+            value: signed(frame.reward),
+            go: () => playback.visit(at),
+          }
+        : [],
+    );
   return (
     <>
-      {heading()}
-      <Transport
-        {...{ frames, tick: step, seek: setStep, unit: "Step" }}
+      {top}
+      <Stage
+        {...{ frames, playback, unit: "Step" }}
         curve={{
-          label: "The score so far, by step, with a dashed line where the attacker was detected",
+          title: "The attacker's score so far",
           y: (frame) => frame.score,
+          marks: "it is detected",
           isMarked: isDetection,
         }}
-        jumps={{
-          "Next gain": isGain,
-          ...(frames.some(isDetection) && { "Next detection": isDetection }),
-        }}
+        jumps={{ "Next gain": isGain, "Next detection": isDetection }}
+        clock={
+          <>
+            Step <strong>{step}</strong> · availability {Math.round(100 * availability)}% · score{" "}
+            <strong>{+score.toFixed(1)}</strong>
+          </>
+        }
       >
-        Step <strong>{step}</strong> · availability {Math.round(100 * availability)}% · score{" "}
-        <strong>{+score.toFixed(1)}</strong>
-      </Transport>
-      <div class="columns wide-first">
         <section class="card" aria-label="The discovered graph">
-          <Graph recording={recording} step={step} />
+          <Graph
+            recording={recording}
+            step={step}
+            zoom={view.zoom}
+            setZoom={(zoom) => show({ zoom })}
+          />
           <GraphLegend />
         </section>
         <Card title={step === 0 ? "At the start" : `Step ${step}: reward ${signed(reward)}`}>
@@ -62,20 +114,21 @@ export function AttackGraphReplay({ recording, heading }: ArenaViewerProps<Recor
             )}
           </ul>
         </Card>
+      </Stage>
+      <div class={viewpoint === null ? "columns halves" : "columns"}>
+        <Moments
+          title="Every gain"
+          of={[recording]}
+          list={listOf(isGain, ({ action }) => action)}
+        />
+        {viewpoint === null && (
+          <Moments
+            title="Every detection"
+            of={[recording]}
+            list={listOf(isDetection, (frame) => detectionsIn(frame).join("; "))}
+          />
+        )}
       </div>
-      <Moments
-        title="Every gain and detection"
-        of={recording}
-        seek={setStep}
-        list={() =>
-          frames.flatMap((frame, at) => {
-            if (at === 0 || !(isGain(frame) || isDetection(frame))) return [];
-            const text =
-              frame.trigger === null ? frame.action : `${frame.action}: ${frame.trigger} fired`;
-            return { at, name: `Step ${at}`, text, value: signed(frame.reward) };
-          })
-        }
-      />
     </>
   );
 }

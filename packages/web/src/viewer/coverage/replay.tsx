@@ -1,18 +1,24 @@
 import { dot } from "@observablehq/plot";
-import { type Recording, showFault, showInput } from "@redoubt/arena-coverage";
-import { useState } from "preact/hooks";
+import { type Recording, showFault, showText } from "@redoubt/arena-coverage";
 import { Chart } from "../../parts/chart.tsx";
-import { Card, Empty, Scroller } from "../../parts/page.tsx";
+import { Card, Empty } from "../../parts/page.tsx";
 import { Moments } from "../moments.tsx";
-import { type ArenaViewerProps, Transport } from "../transport.tsx";
+import { usePlayback } from "../playback.ts";
+import { Stage } from "../stage.tsx";
+import { type ArenaViewerProps, tickIn } from "../view.ts";
 import { Functions } from "./functions.tsx";
+import { Input } from "./input.tsx";
 
 const IDS = { domain: [0, 255], labelArrow: false } as const;
 
 /** Goes from each run that found something to the next. */
-export function CoverageReplay({ recording, heading }: ArenaViewerProps<Recording>) {
+export function CoverageReplay({ recording, view, show, heading }: ArenaViewerProps<Recording>) {
   const { finds, runs, crashes, functions } = recording;
-  const [index, setIndex] = useState(0);
+  const index = Math.max(
+    0,
+    finds.findLastIndex(({ run }) => run <= tickIn(view, runs)),
+  );
+  const playback = usePlayback(index, finds.length - 1, (at) => show({ tick: `${finds[at].run}` }));
   if (finds.length === 0) {
     return (
       <>
@@ -26,17 +32,21 @@ export function CoverageReplay({ recording, heading }: ArenaViewerProps<Recordin
   return (
     <>
       {heading()}
-      <Transport
-        {...{ frames: finds, tick: index, seek: setIndex, unit: "Find" }}
+      <Stage
+        {...{ frames: finds, playback, unit: "Find" }}
         curve={{
-          label: "Distinct transitions after each find, with a dashed line at each distinct crash",
+          title: "Distinct transitions",
+          marks: "a new crash",
           y: (find) => find.transitions,
           isMarked: (find) => find.status === "trap",
         }}
+        jumps={{ "Next crash": (find) => find.status === "trap" }}
+        clock={
+          <>
+            Run <strong>{run}</strong> of {runs} · transitions <strong>{transitions}</strong>
+          </>
+        }
       >
-        Run <strong>{run}</strong> of {runs} · transitions <strong>{transitions}</strong>
-      </Transport>
-      <div class="columns wide-first">
         <Card title="Transitions so far; the rings are new">
           <Chart
             label={`${transitions} transitions, of which ${cells.length} are new`}
@@ -57,24 +67,21 @@ export function CoverageReplay({ recording, heading }: ArenaViewerProps<Recordin
           />
         </Card>
         <Card title={fault ? `This input crashed: ${showFault(fault)}` : "This input"}>
-          <Scroller label="Its bytes">
-            <pre>{showInput(input, Infinity)}</pre>
-          </Scroller>
+          <Input hex={input} />
           <p class="muted footnote">
             Of the episode's {runs} runs, {crashes} trapped.
           </p>
         </Card>
-      </div>
+      </Stage>
       {functions.length > 0 && <Functions functions={functions} />}
       <Moments
         title="Every find"
-        of={recording}
-        seek={setIndex}
+        of={[recording]}
         list={() =>
           finds.map((find, at) => ({
-            at,
+            go: () => playback.visit(at),
             name: `Run ${find.run}`,
-            text: showInput(find.input),
+            text: showText(find.input),
             value: find.fault ? showFault(find.fault) : `+${find.cells.length}`,
           }))
         }

@@ -15,6 +15,8 @@ interface HostProps {
   signals?: readonly SignalName[];
   isTended?: boolean;
   isAttacked?: boolean;
+  isFollowed?: boolean;
+  onClick?(): void;
 }
 
 /** Every state has a letter, a line or a shape of its own, besides its colour. */
@@ -26,6 +28,8 @@ export function Host({
   signals = [],
   isTended,
   isAttacked,
+  isFollowed,
+  onClick,
 }: HostProps) {
   const isDamaged = state !== undefined && (state.isImpacted || state.failureOdds > 0);
   const classes = [
@@ -35,6 +39,7 @@ export function Host({
     isDamaged && "damaged",
     isTended && "tended",
     isAttacked && "attacked",
+    isFollowed && "followed",
   ];
   const facts = [
     state && describeHost(state),
@@ -44,7 +49,14 @@ export function Host({
   ];
   const label = [title, ...facts].filter(Boolean).join("; ");
   return (
-    <span class={classes.filter(Boolean).join(" ")} role="img" aria-label={label} title={label}>
+    // biome-ignore lint/a11y/useKeyWithClickEvents: a keyboard has the heading's list of hosts, in place of a hundred stops here
+    <span
+      class={classes.filter(Boolean).join(" ")}
+      role="img"
+      aria-label={label}
+      title={label}
+      onClick={onClick}
+    >
       {state?.holder?.[0].toUpperCase()}
       {number}
       {state?.isAnchor && <i class="anchor">A</i>}
@@ -68,6 +80,7 @@ const EXAMPLES: HostProps[] = [
   { title: "File found", signals: ["File"] },
   { title: "Defender acts", isTended: true },
   { title: "Attacker acts", isAttacked: true },
+  { title: "Followed: click a host", isFollowed: true },
 ];
 
 export function Legend() {

@@ -11,6 +11,11 @@ export interface Moment {
   viewpoint: number | null;
 }
 
+interface Following {
+  followed: number | null;
+  follow(host: number | null): void;
+}
+
 type Point = { x: number; y: number };
 type State = ReturnType<typeof stateAt>;
 
@@ -20,7 +25,9 @@ function Zone({
   viewpoint,
   zone,
   state,
-}: Moment & { zone: number; state: State }) {
+  followed,
+  follow,
+}: Moment & Following & { zone: number; state: State }) {
   const { name, defender } = recording.zones[zone];
   const { alerts, blue, red, penalties } = recording.frames[tick];
   const isHidden = viewpoint !== null && defender !== viewpoint;
@@ -33,8 +40,15 @@ function Zone({
   const hosts = recording.hosts.flatMap((host, index) =>
     host.zone === zone ? { ...host, index } : [],
   );
+  const subject =
+    followed ?? penalties.toSorted((a, b) => a.points - b.points)[0]?.host ?? alerts[0]?.host;
+  const isSubject = recording.hosts[subject]?.zone === zone;
   return (
-    <div class={isHidden ? "zone hidden" : "zone"} data-zone={zone}>
+    <div
+      class={isHidden ? "zone hidden" : "zone"}
+      data-zone={zone}
+      data-is-subject={isSubject || undefined}
+    >
       <h2>{zoneTitle(name)}</h2>
       <small>{defender === null ? "no defender" : recording.defenders[defender]}</small>
       {paid !== 0 && <span class="badge bad paid">{+paid.toFixed(1)}</span>}
@@ -52,6 +66,8 @@ function Zone({
               signals={alerts.find(({ host }) => host === index)?.signals}
               isTended={blue.some(({ host }) => host === index)}
               isAttacked={red.some(({ host, kind }) => host === index && kind !== "discover")}
+              isFollowed={index === followed}
+              onClick={() => follow(index === followed ? null : index)}
             />
           ))}
         </div>
@@ -62,7 +78,7 @@ function Zone({
 }
 
 /** The zones lay themselves out for any screen, and the links are then drawn between their middles. */
-export function Network(moment: Moment) {
+export function Network(moment: Moment & Following) {
   const { recording, tick } = moment;
   const tiers = useMemo(() => tiersOf(recording), [recording]);
   const state = stateAt(recording, tick);

@@ -1,8 +1,6 @@
-import type { Recording } from "@redoubt/arena-enterprise";
-import { describeAction, describePenalty, happeningsOf } from "@redoubt/arena-enterprise";
+import { describeAction, happeningsOf } from "@redoubt/arena-enterprise";
 import { counted } from "@redoubt/sim-core";
 import { Card, Scroller } from "../../parts/page.tsx";
-import { Moments } from "../moments.tsx";
 import type { Moment } from "./network.tsx";
 
 export function Defenders({ recording, tick, viewpoint }: Moment) {
@@ -33,7 +31,7 @@ export function Defenders({ recording, tick, viewpoint }: Moment) {
   );
 }
 
-export function ThisTick({ recording, tick }: Omit<Moment, "viewpoint">) {
+export function ThisTick({ recording, tick }: Moment) {
   // The card above has the defenders' own actions.
   const happenings = happeningsOf(recording, tick).filter(
     ({ kind, text }) => kind !== "blue" || text.endsWith("busy"),
@@ -53,17 +51,4 @@ export function ThisTick({ recording, tick }: Omit<Moment, "viewpoint">) {
       </Scroller>
     </Card>
   );
-}
-
-export function Penalties({ recording, seek }: { recording: Recording; seek(tick: number): void }) {
-  const list = () =>
-    recording.frames.flatMap(({ penalties }, at) =>
-      penalties.map((paid) => ({
-        at,
-        name: `Tick ${at}`,
-        text: describePenalty(recording, paid),
-        value: `${paid.points}`,
-      })),
-    );
-  return <Moments title="Every penalty" of={recording} list={list} seek={seek} />;
 }

@@ -1,55 +1,90 @@
-import { asSeenBy, type Recording } from "@redoubt/arena-enterprise";
-import { useMemo, useState } from "preact/hooks";
+import { asSeenBy, hostTitle, type Recording } from "@redoubt/arena-enterprise";
+import { useMemo } from "preact/hooks";
 import { Select } from "../../parts/select.tsx";
-import { type ArenaViewerProps, Transport } from "../transport.tsx";
+import { usePlayback } from "../playback.ts";
+import { Stage } from "../stage.tsx";
+import { type ArenaViewerProps, tickIn } from "../view.ts";
+import { ViewpointSelect, viewpointIn } from "../viewpoint.tsx";
+import { worstTicks } from "./costs.ts";
+import { Costliest, History } from "./history.tsx";
 import { Legend } from "./host.tsx";
 import { Network } from "./network.tsx";
-import { Defenders, Penalties, ThisTick } from "./panels.tsx";
+import { Defenders, ThisTick } from "./panels.tsx";
 
-export function EnterpriseReplay({ recording: truth, heading }: ArenaViewerProps<Recording>) {
-  const { frames, defenders } = truth;
-  const [tick, setTick] = useState(0);
-  const [viewpoint, setViewpoint] = useState<number | null>(null);
-  const shown = useMemo(
+export function EnterpriseReplay({
+  recording: truth,
+  view,
+  show,
+  heading,
+}: ArenaViewerProps<Recording>) {
+  const { defenders: agents, hosts, zones } = truth;
+  const last = truth.frames.length - 1;
+  const tick = tickIn(view, last);
+  const playback = usePlayback(tick, last, (at) => show({ tick: `${at}` }));
+  const viewpoint = viewpointIn({ agents, view });
+  // Everything below gets only this, so a defender's view cannot show what it did not see.
+  const recording = useMemo(
     () => (viewpoint === null ? truth : asSeenBy(truth, viewpoint)),
     [truth, viewpoint],
   );
-  const { phase, score } = frames[tick];
+  const [worst] = useMemo(() => worstTicks(recording), [recording]);
+  const inSight = [...hosts.keys()].filter(
+    (host) => viewpoint === null || zones[hosts[host].zone].defender === viewpoint,
+  );
+  const followed = inSight.find((host) => hosts[host].name === view.host) ?? null;
+  const follow = (host: number | null) => show({ host: host === null ? "" : hosts[host].name });
+  const { frames } = recording;
+  const moment = { recording, tick, viewpoint };
+  const links = { recording, follow, visit: playback.visit };
   return (
     <>
       {heading(
-        <Select
-          label="Show"
-          value={`${viewpoint ?? ""}`}
-          options={[
-            ["", "The truth"],
-            ...defenders.map((name, seat) => [`${seat}`, `What ${name} saw`] as const),
-          ]}
-          onChoose={(seat) => setViewpoint(seat === "" ? null : Number(seat))}
-        />,
+        <>
+          <ViewpointSelect {...{ agents, view, show }} />
+          <Select
+            label="Follow a host"
+            value={followed === null ? "" : hosts[followed].name}
+            options={[
+              ["", "None"],
+              ...inSight.map((host) => [hosts[host].name, hostTitle(truth, host)] as const),
+            ]}
+            onChoose={(host) => show({ host })}
+          />
+        </>,
       )}
-      <Transport
-        {...{ frames, tick, seek: setTick, unit: "Tick" }}
+      <Stage
+        frames={frames}
+        playback={playback}
+        unit="Tick"
         curve={{
-          label: "The score so far, by tick, with a dashed line where each phase begins",
+          title: "The score so far",
           y: (frame) => frame.score,
+          marks: "a phase begins",
           isMarked: (frame, at) => at > 0 && frame.phase !== frames[at - 1].phase,
         }}
-        jumps={{ "Next penalty": ({ penalties }) => penalties.length > 0 }}
+        jumps={{
+          "Next penalty": ({ penalties }) => penalties.length > 0,
+          "Worst tick": (_, at) => at === worst?.tick,
+          "Next alert": ({ alerts }) => viewpoint !== null && alerts.length > 0,
+        }}
+        clock={
+          <>
+            Tick <strong>{tick}</strong> · phase {frames[tick].phase} · score{" "}
+            <strong>{+frames[tick].score.toFixed(1)}</strong>
+          </>
+        }
       >
-        Tick <strong>{tick}</strong> · phase {phase} · score <strong>{+score.toFixed(1)}</strong>
-      </Transport>
-      <div class="columns wide-first">
         <section class="card" aria-label="The network">
-          <Network recording={shown} tick={tick} viewpoint={viewpoint} />
+          <Network {...moment} followed={followed} follow={follow} />
           <Legend />
         </section>
         <div>
-          <Defenders recording={shown} tick={tick} viewpoint={viewpoint} />
-          <ThisTick recording={shown} tick={tick} />
+          <Defenders {...moment} />
+          <ThisTick {...moment} />
         </div>
-      </div>
-      <Penalties recording={truth} seek={setTick} />
+      </Stage>
+      {viewpoint === null && <Costliest {...links} />}
+      <History {...links} followed={followed} isTruth={viewpoint === null} />
     </>
   );
 }
