@@ -1,11 +1,10 @@
-/** What fits the smallest block but one. */
-const FIRST_ROOM = 7;
-
 /** A list that keeps its room when it is cleared, since no memory is ever given back. */
+@unmanaged
 export class List<Item> {
   length: i32 = 0;
-  items: StaticArray<Item> = new StaticArray<Item>(FIRST_ROOM);
-  private room: i32 = FIRST_ROOM;
+  /** None until the first is added, so that an owner's lists lie close together. */
+  items: StaticArray<Item> = changetype<StaticArray<Item>>(0);
+  private room: i32 = 0;
 
   at(index: i32): Item {
     return this.items[index];
@@ -51,7 +50,7 @@ export class List<Item> {
   }
 
   private grow(): void {
-    this.room *= 2;
+    this.room = 2 * this.room + 3;
     const items = new StaticArray<Item>(this.room);
     memory.copy(
       changetype<usize>(items),
