@@ -92,6 +92,7 @@ writeFileSync(
   "dist/external.json",
   JSON.stringify([
     ...(bundling.external ?? []),
+    "string-width",
     "@tensorflow/tfjs-core",
     "@tensorflow/tfjs-backend-wasm",
   ]),

@@ -13,9 +13,7 @@ const FASTEST = [
   "1",
   "--noAssert",
   "--uncheckedBehavior",
-  "always",
-  "--enable",
-  "simd",
+  "always", "--enable", "simd", "--importMemory",
 ];
 
 /** `make` fills a folder with what belongs in dist/. */

@@ -22,8 +22,11 @@ export default function createAgent(context: AgentContext): Agent {
   /** When it next chooses. */
   let tick = 0;
   let restoring: HostLayout | undefined;
+  /** Until something is noticed, the search for a host to act on need not be made again. */
+  let isCalm = true;
 
   function choose(): number {
+    if (isCalm) return chores.next(tick, evidence.hasMetAttacker());
     let alerted: HostLayout | undefined;
     for (const host of hosts) {
       if (alertedAt[host.index] > (alerted ? alertedAt[alerted.index] : 0)) alerted = host;
@@ -37,6 +40,7 @@ export default function createAgent(context: AgentContext): Agent {
     const limit = tick <= LAST_TICK_TO_HUNT ? dangerousReach : Infinity;
     restoring =
       hosts.find(({ index }) => isLost[index]) ?? hosts.find(({ index }) => reach[index] >= limit);
+    isCalm = restoring === undefined;
     return restoring?.restore ?? chores.next(tick, evidence.hasMetAttacker());
   }
 
@@ -52,6 +56,7 @@ export default function createAgent(context: AgentContext): Agent {
     notice(cells, now) {
       if (now === tick) finishRestore();
       evidence.read(cells, now);
+      isCalm = false;
       return false;
     },
     act() {

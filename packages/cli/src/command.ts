@@ -17,8 +17,15 @@ export function command<Flags>(
 ): (parser: Argv) => Argv {
   return (parser) =>
     parser.command(usage, summary, declare, async (flags) => {
+      skipHelpLayout(parser);
       process.exitCode = await run(flags);
     });
+}
+
+/** yargs lays out a command's help whenever it runs it, for a failure that we word ourselves. That is slow. */
+function skipHelpLayout(parser: Argv): void {
+  const internals = parser as unknown as { getInternalMethods(): { getUsageInstance(): object } };
+  Object.assign(internals.getInternalMethods().getUsageInstance(), { cacheHelpMessage() {} });
 }
 
 export const BUNDLE = {

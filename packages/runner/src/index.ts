@@ -14,7 +14,6 @@ export { withTeammates } from "./play/teammates.ts";
 export { openStandardChannel } from "./protocol/channel.ts";
 export { Frame, jsonFrame } from "./protocol/frames.ts";
 export { type Simulation, serveSimulator } from "./protocol/simulator-server.ts";
-export { startWorker } from "./redis/worker.ts";
 export {
   type Contestants,
   checkFit,

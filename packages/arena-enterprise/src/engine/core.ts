@@ -89,10 +89,16 @@ export type Core = Stepping & Inspection & Staging;
 
 let compiled: WebAssembly.Module | undefined;
 
-/** `imports` has what each file of `assembly/` declares, under its name. */
-export function instantiate(imports: WebAssembly.Imports): Core {
+const PAGE_BYTES = 2 ** 16;
+
+/**
+ * `imports` has what each file of `assembly/` declares, under its name. Be generous with `bytes`:
+ * unused pages cost nothing, and once any memory has grown, V8 slows every typed array of the thread.
+ */
+export function instantiate(imports: WebAssembly.Imports, bytes: number): Core {
+  const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
   compiled ??= new WebAssembly.Module(readFileSync(installedPath("dist/enterprise.wasm")));
-  return new WebAssembly.Instance(compiled, imports).exports as unknown as Core;
+  return new WebAssembly.Instance(compiled, { ...imports, env: { memory } }).exports as unknown as Core;
 }
 
 /** The latest first. */

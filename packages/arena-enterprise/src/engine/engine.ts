@@ -21,8 +21,8 @@ import { type Core, instantiate } from "./core.ts";
 import { type Incident, incidentListeners } from "./incidents.ts";
 import { scenarioSettings, viewSettings } from "./settings.ts";
 
-/** About what the core takes for each position of each zone, and for each attacker's belief in it. */
-const BYTES = { host: 100, belief: 3 };
+/** About what the core takes: for each position of each zone, each attacker's belief in it, and the rest of an episode. */
+const BYTES = { host: 100, belief: 3, episode: 30_000 };
 
 type PaymentListener = (host: number, cause: Figure, amount: number) => void;
 
@@ -53,7 +53,8 @@ export class Engine {
   ) {
     const [{ rules }] = views;
     const bytesPerHost = BYTES.host + BYTES.belief * rules.attackerCount;
-    checkBatchBytes(size, rules.zones.length * rules.slots * bytesPerHost);
+    const tableBytes = rules.zones.length * rules.slots * bytesPerHost;
+    checkBatchBytes(size, tableBytes);
     this.rules = rules;
     this.buffers = allocateTeam(specs, size) as TeamBuffers<Uint8Array>;
     this.changes = { ...this.buffers, cells: { items: new Int32Array(), length: 0 } };
@@ -78,7 +79,7 @@ export class Engine {
         wantsIncidents: +views.some((view) => view.hasReports),
         ...incidentListeners(rules, (incident) => this.incidents.push(incident)),
       },
-    });
+    }, Math.min(2 ** 30, (size + 4) * 2 * (tableBytes + BYTES.episode)));
     this.viewed = this.view();
   }
 

@@ -1,11 +1,16 @@
+import { createRequire } from "node:module";
 import { logLines, type Table } from "@redoubt/league";
 import { printable } from "@redoubt/sim-core";
 import chalk from "chalk";
-import stringWidth from "string-width";
+
+/** The library takes a twentieth of a second to load, which plain text need not wait for. */
+function widthOf(cell: string): number {
+  if (/^[ -~]*$/.test(cell)) return cell.length;
+  return createRequire(import.meta.url)("string-width").default(cell);
+}
 
 export function terminalTable({ header, align, rows }: Table): string {
   const lines = [header, ...rows].map((row) => row.map(printable));
-  const widthOf = (cell: string) => (/^[ -~]*$/.test(cell) ? cell.length : stringWidth(cell));
   const widths = header.map((_, column) =>
     lines.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? "")), 0),
   );

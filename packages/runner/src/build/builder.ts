@@ -4,7 +4,9 @@ import { availableParallelism } from "node:os";
 import { installedPath } from "@redoubt/sim-core";
 import type { Bundle } from "../bundle/bundle.ts";
 import { SubmissionError } from "../failure.ts";
-import type { Limits } from "../limits.ts";
+import { DEFAULT_LIMITS, type Limits } from "../limits.ts";
+import { moduleLaunch } from "../sandbox/launch.ts";
+import { spawnSpare } from "../sandbox/spawn.ts";
 import { usageOf } from "../sandbox/process-usage.ts";
 import { isInterruption, killGroup, OWN_GROUP } from "../sandbox/signals.ts";
 import { Watchdog } from "../sandbox/watchdog.ts";
@@ -123,7 +125,9 @@ export async function build(bundle: Bundle, limits: Limits): Promise<CompiledMod
   return await builder.build({ ...bundle, files }, limits);
 }
 
-/** Starts the process that will compile the bundle, while this one has other work to do first. */
+/** Starts the processes that will compile and run a module, while this one has other work to do first. */
 export function expectBuild({ manifest }: Bundle): void {
-  if ("entry" in manifest && spares.size === 0) new Builder().rest();
+  if (!("entry" in manifest)) return;
+  if (spares.size === 0) new Builder().rest();
+  spawnSpare(moduleLaunch(DEFAULT_LIMITS));
 }

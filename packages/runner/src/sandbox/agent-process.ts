@@ -1,10 +1,11 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
 import type { Duplex, Readable } from "node:stream";
 import { type FailureReport, Frame, FrameReader } from "../protocol/frames.ts";
 import { cleanUpOnDeath } from "./clean-up.ts";
 import type { Launch } from "./launch.ts";
 import { processTree } from "./process-usage.ts";
-import { isInterruption, killGroup, OWN_GROUP, sendSignal } from "./signals.ts";
+import { isInterruption, killGroup, sendSignal } from "./signals.ts";
+import { spawnAgent } from "./spawn.ts";
 
 const MAX_REPORT_BYTES = 2 ** 20;
 const V8_OUT_OF_MEMORY =
@@ -39,13 +40,7 @@ export class AgentProcess {
     private readonly maxOutputBytes: number,
     private readonly listener: ProcessListener,
   ) {
-    const [program, ...args] = launch.argv;
-    const child = spawn(program, args, {
-      cwd: launch.cwd,
-      env: launch.env,
-      stdio: ["ignore", "pipe", "pipe", "pipe"],
-      ...OWN_GROUP,
-    });
+    const child = spawnAgent(launch);
     this.child = child;
     const revoke =
       child.pid === undefined

@@ -12,5 +12,6 @@ export function cleanUpOnDeath(script: string, argument: string): () => void {
     // In a group of its own, so that Ctrl-C does not reach it.
     detached: true,
   });
+  shell.unref();
   return () => shell.kill("SIGKILL");
 }

@@ -14,3 +14,7 @@ export async function openBackend(
     throw new InputError("workers always confine bundles; leave out --trust or --redis");
   return (await import("../redis/backend.ts")).connectWorkers(redis, notify);
 }
+
+/** Redis's client is slow to load, so only those who use it do. */
+export const startWorker: typeof import("../redis/worker.ts").startWorker = async (...options) =>
+  (await import("../redis/worker.ts")).startWorker(...options);

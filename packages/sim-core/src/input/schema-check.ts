@@ -10,6 +10,8 @@ const ajv = new Ajv({
   validateSchema: false,
   allErrors: true,
   allowUnionTypes: true,
+  loopRequired: 1,
+  loopEnum: 1,
   code: { optimize: false },
 });
 
