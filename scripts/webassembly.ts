@@ -13,7 +13,10 @@ const FASTEST = [
   "1",
   "--noAssert",
   "--uncheckedBehavior",
-  "always", "--enable", "simd", "--importMemory",
+  "always",
+  "--enable",
+  "simd",
+  "--importMemory",
 ];
 
 /** `make` fills a folder with what belongs in dist/. */

@@ -9,7 +9,7 @@ import {
   type Seed,
   type Team,
 } from "@redoubt/sim-core";
-import type { Agent, AgentContext, ArenaName, BatchedAgent, GameOptions } from "./arenas.ts";
+import type { Agent, AgentContext, ArenaName, GameOptions } from "./arenas.ts";
 import { openGame } from "./open-game.ts";
 
 export interface PlayOptions<Name extends ArenaName = "enterprise"> extends GameOptions<Name> {
@@ -17,7 +17,7 @@ export interface PlayOptions<Name extends ArenaName = "enterprise"> extends Game
   episodes?: number;
   /** 0 by default. */
   seed?: Seed;
-  /** How many episodes are stepped together. It changes the speed, never the scores. */
+  /** How many episodes a batched agent gets at once. It changes the speed, never the scores. */
   batchSize?: number;
   /** What the agent's `context.readFile` does. */
   readFile?: AgentContext["readFile"];
@@ -33,19 +33,22 @@ export interface Played {
 /** A bundle's default export. */
 export type CreateAgent<Name extends ArenaName = "enterprise"> =
   | ((context: AgentContext<Name>) => Agent<Name>)
-  | { (contexts: AgentContext<Name>[]): BatchedAgent<Name>; isBatched: boolean };
+  // With a signature of its own, no parameter of an inline agent would get its type.
+  | { isBatched: boolean };
 
-const DEFAULT_BATCH_SIZE = 16;
+/** Any more, and the episodes and their agents leave the cache. Only a batched agent gains from more. */
+const BEST_BATCH_SIZE = 16;
 
 /** Plays your own agent in this process, unconfined, on the episodes that `redoubt evaluate` plays. */
 export async function play<Name extends ArenaName = "enterprise">(
   createAgent: CreateAgent<NoInfer<Name>>,
   options: PlayOptions<Name> = {},
 ): Promise<Played> {
-  const { episodes = 100, seed = 0, batchSize = DEFAULT_BATCH_SIZE, readFile = noFiles } = options;
+  const { episodes = 100, seed = 0, batchSize = BEST_BATCH_SIZE, readFile = noFiles } = options;
   checkWholeNumber("episodes", episodes, 1, Number.MAX_SAFE_INTEGER);
   const game = await openGame(options);
-  const batch = game.createBatch(Math.min(batchSize, episodes), options.wrappers);
+  const most = "isBatched" in createAgent && createAgent.isBatched ? Infinity : BEST_BATCH_SIZE;
+  const batch = game.createBatch(Math.min(batchSize, most, episodes), options.wrappers);
   const team = localTeam(batch, createAgent as AgentFactory, readFile);
   const figures: Played["figures"] = {};
   for (let first = 0; first < episodes; first += batch.size) {

@@ -98,7 +98,8 @@ const PAGE_BYTES = 2 ** 16;
 export function instantiate(imports: WebAssembly.Imports, bytes: number): Core {
   const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
   compiled ??= new WebAssembly.Module(readFileSync(installedPath("dist/enterprise.wasm")));
-  return new WebAssembly.Instance(compiled, { ...imports, env: { memory } }).exports as unknown as Core;
+  return new WebAssembly.Instance(compiled, { ...imports, env: { memory } })
+    .exports as unknown as Core;
 }
 
 /** The latest first. */

@@ -67,19 +67,23 @@ export class Engine {
     }));
     const { memory, ...player } = outsidePlayers("table" in strategy ? undefined : strategy, this);
     this.players = memory;
-    this.core = instantiate({
-      buffers: { size },
-      scenario: scenarioSettings(rules),
-      views: viewSettings(views, specs, size),
-      beliefs: tableSettings("table" in strategy ? strategy.table : undefined),
-      player,
-      news: {
-        ended: (slot: number) => this.end(slot),
-        paid: (_: number, ...payment: Parameters<PaymentListener>) => this.onPayment?.(...payment),
-        wantsIncidents: +views.some((view) => view.hasReports),
-        ...incidentListeners(rules, (incident) => this.incidents.push(incident)),
+    this.core = instantiate(
+      {
+        buffers: { size },
+        scenario: scenarioSettings(rules),
+        views: viewSettings(views, specs, size),
+        beliefs: tableSettings("table" in strategy ? strategy.table : undefined),
+        player,
+        news: {
+          ended: (slot: number) => this.end(slot),
+          paid: (_: number, ...payment: Parameters<PaymentListener>) =>
+            this.onPayment?.(...payment),
+          wantsIncidents: +views.some((view) => view.hasReports),
+          ...incidentListeners(rules, (incident) => this.incidents.push(incident)),
+        },
       },
-    }, Math.min(2 ** 30, (size + 4) * 2 * (tableBytes + BYTES.episode)));
+      Math.min(2 ** 30, (size + 4) * 2 * (tableBytes + BYTES.episode)),
+    );
     this.viewed = this.view();
   }
 

@@ -9,7 +9,12 @@ const SPARE_MILLISECONDS = 2000;
 let spare: { launch: Launch; child: ChildProcess; expiry: NodeJS.Timeout } | undefined;
 
 function spawnNew({ argv: [program, ...args], cwd, env }: Launch): ChildProcess {
-  return spawn(program, args, { cwd, env, stdio: ["ignore", "pipe", "pipe", "pipe"], ...OWN_GROUP });
+  return spawn(program, args, {
+    cwd,
+    env,
+    stdio: ["ignore", "pipe", "pipe", "pipe"],
+    ...OWN_GROUP,
+  });
 }
 
 const handlesOf = (child: ChildProcess) => [child, ...(child.stdio.slice(1) as Socket[])];

@@ -10,8 +10,7 @@ import type { CommandOptions } from "../sandbox/command-launch.ts";
 import type { Backend } from "./backend.ts";
 
 /**
- * This machine's cores. A thread keeps one batch for life, since V8 compiles its best code for a
- * thread's first. Between runs it waits for another bundle that plays the same match.
+ * This machine's cores. A thread keeps one batch for life. Between runs it waits for another bundle that plays the same match.
  */
 export class ThreadBackend implements Backend {
   /** The longest unused first. */
