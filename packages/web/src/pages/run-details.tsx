@@ -60,7 +60,7 @@ export function RunDetails(props: RunProps) {
   return (
     <>
       <div class="columns wide-first">
-        <Card title={`${metric.title}, episode by episode`}>
+        <Card title={`Episodes by ${metric.title.toLowerCase()}`}>
           {worst[0].score === best[0].score ? (
             <p class="muted">
               Every episode gave the same: {meanText(mean, props.run.reached?.[metric.figure])}.

@@ -1,5 +1,6 @@
 import { areaY, lineY, ruleX } from "@observablehq/plot";
 import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
 import { Chart } from "../parts/chart.tsx";
 import { Select } from "../parts/select.tsx";
 import { type Playback, SPEEDS } from "./playback.ts";
@@ -16,15 +17,17 @@ interface CurveProps<Frame> {
     title: string;
     y(frame: Frame): number;
     /** What the dashed lines mean. */
-    marks: string;
-    isMarked(frame: Frame, at: number): boolean;
+    marks?: string;
+    isMarked?(frame: Frame, at: number): boolean;
   };
 }
 
 function Curve<Frame>({ frames, playback, unit, curve }: CurveProps<Frame>) {
   const { at, last, stepTo } = playback;
-  const marked = () =>
-    frames.flatMap((frame, index) => (curve.isMarked(frame, index) ? index : []));
+  const marked = useMemo(
+    () => frames.flatMap((frame, index) => (curve.isMarked?.(frame, index) ? index : [])),
+    [frames],
+  );
   function point({ buttons, clientX, currentTarget }: PointerEvent): void {
     const { left, width } = (currentTarget as Element).getBoundingClientRect();
     if (buttons === 1) stepTo(Math.round((last * (clientX - left)) / width));
@@ -54,7 +57,7 @@ function Curve<Frame>({ frames, playback, unit, curve }: CurveProps<Frame>) {
               fillOpacity: 0.12,
             }),
             lineY(frames, { y: curve.y, curve: "step-after", stroke: "var(--accent)" }),
-            ruleX(marked(), { strokeDasharray: "3 3", strokeOpacity: 0.5 }),
+            ruleX(marked, { strokeDasharray: "3 3", strokeOpacity: 0.5 }),
           ],
         })}
       />
@@ -75,7 +78,7 @@ function Curve<Frame>({ frames, playback, unit, curve }: CurveProps<Frame>) {
         onInput={(event) => stepTo(event.currentTarget.valueAsNumber)}
       />
       <small>
-        {title}.{frames.some(curve.isMarked) && ` Dashed lines: ${curve.marks}.`}
+        {title}.{marked.length > 0 && ` Dashed lines: ${curve.marks}.`}
       </small>
     </div>
   );

@@ -21,8 +21,6 @@ export function DefenderView({ frames, playback }: { frames: Frame[]; playback: 
       curve={{
         title: "Availability in percent,",
         y: percentOf,
-        marks: "it sees something",
-        isMarked: hasNews,
       }}
       jumps={{ "Next sighting": hasNews }}
       clock={

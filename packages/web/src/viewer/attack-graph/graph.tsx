@@ -11,6 +11,8 @@ import { useMemo } from "preact/hooks";
 import { BOX, boundsOf, curveBetween, labelOf, layOut } from "./tree.ts";
 import { Viewport, type Zooming } from "./viewport.tsx";
 
+/** Of more edges, only the tree's and this step's stand out. */
+const MOST_PLAIN_EDGES = 30;
 const MARKS = ["", "U", "A", "S"];
 const edgeClass = (kind: string) => `edge ${kind.split(" ")[0]}`;
 const stateOf = ({ privilege, isRunning }: Omit<NodeState, "node">) =>
@@ -48,6 +50,11 @@ export function Graph({
   const past = recording.frames.slice(0, step + 1);
   const { source, target, trigger } = past[step];
   const detections = Map.groupBy(detectedNodes(past), (node) => node);
+  const isProminent = (from: number, to: number) =>
+    edges.length <= MOST_PLAIN_EDGES ||
+    recording.nodes[to].parent === from ||
+    from === source ||
+    to === target;
   const described = nodes.map(({ node, ...state }) => {
     const count = detections.get(node)?.length;
     return `${recording.nodes[node].name}: ${stateOf(state)}${count ? `, ${counted(count, "detection")}` : ""}`;
@@ -77,6 +84,7 @@ export function Graph({
             <path
               key={`${from} ${to}`}
               class={edgeClass(kind)}
+              opacity={isProminent(from, to) ? undefined : 0.18}
               d={curveBetween(layout, from, to)}
               marker-end="url(#arrow)"
             />
@@ -106,10 +114,10 @@ export function Graph({
             );
           })}
           {[...detections].map(([node, { length }]) => (
-            // As large at any zoom, so that the whole graph still shows where they were.
+            // It shrinks less than the graph, so that the whole of that still shows where they were.
             <g
               key={node}
-              transform={`translate(${places[node].x + boxWidth / 2} ${places[node].y - BOX / 3}) scale(${1 / scale})`}
+              transform={`translate(${places[node].x + boxWidth / 2} ${places[node].y - BOX / 3}) scale(${scale ** -0.5})`}
             >
               <Detections count={length} />
             </g>

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useWidth } from "../../parts/chart.tsx";
 
-const HEIGHT = 440;
+const MOST_HEIGHT = 440;
 const ZOOM_STEP = 1.5;
 const MOST_SCALE = 2;
 
@@ -27,11 +27,12 @@ interface ViewportProps extends Zooming {
 export function Viewport({ label, bounds, focus, zoom, setZoom, children }: ViewportProps) {
   const { box, width } = useWidth();
   const scroller = useRef<HTMLElement | null>(null);
-  const fit = Math.min(1, width / bounds.width, HEIGHT / bounds.height);
+  const height = Math.min(MOST_HEIGHT, width || MOST_HEIGHT);
+  const fit = Math.min(1, width / bounds.width, height / bounds.height);
   const scale = Math.max(fit, Math.min(MOST_SCALE, Number(zoom) / 100 || 0));
   useLayoutEffect(() => {
     const [x, y] = [scale * (focus.x - bounds.x), scale * (focus.y - bounds.y)];
-    scroller.current?.scrollTo(x - width / 2, y - HEIGHT / 2);
+    scroller.current?.scrollTo(x - width / 2, y - height / 2);
   }, [scale, focus, bounds.x, bounds.y, width]);
   const zoomTo = (wanted: number) =>
     setZoom(wanted <= fit ? "" : `${Math.ceil(100 * Math.min(MOST_SCALE, wanted))}`);
@@ -54,7 +55,7 @@ export function Viewport({ label, bounds, focus, zoom, setZoom, children }: View
       </div>
       <section
         class="viewport"
-        style={{ height: `${HEIGHT}px` }}
+        style={{ height: `${height}px` }}
         ref={scroller}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
         tabIndex={0}
