@@ -10,10 +10,10 @@ import { installedPath } from "@redoubt/sim-core";
 const DATA_FOLDERS = ["scenarios", "competitions", "submissions", "docs"];
 
 const run = promisify(execFile);
-const manifest = () => JSON.parse(readFileSync(installedPath("package.json"), "utf8"));
+const manifestIn = (root: string) => JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 
 /** What `npm pack` calls this release. */
-export const toolName = () => `redoubt-${manifest().version}.tgz`;
+export const toolName = (root = installedPath(".")) => `redoubt-${manifestIn(root).version}.tgz`;
 
 async function untrackedIn(root: string): Promise<Set<string>> {
   if (!existsSync(join(root, ".git"))) return new Set();
@@ -28,10 +28,9 @@ async function untrackedIn(root: string): Promise<Set<string>> {
 }
 
 /** This very release as an npm package, so that teams practise under the rules that score them. */
-export async function packTool(): Promise<Buffer> {
-  const root = installedPath(".");
+export async function packTool(root = installedPath(".")): Promise<Buffer> {
   // Packing would otherwise build again, under the running server.
-  const { scripts: _, workspaces: __, ...kept } = manifest();
+  const { scripts: _, workspaces: __, ...kept } = manifestIn(root);
   const untracked = await untrackedIn(root);
   await using copy = await mkdtempDisposable(join(tmpdir(), "redoubt-tool-"));
   for (const name of [...kept.files, "README.md", "LICENSE"]) {
@@ -43,5 +42,5 @@ export async function packTool(): Promise<Buffer> {
   }
   await writeFile(join(copy.path, "package.json"), JSON.stringify(kept, null, 2));
   await run("npm", ["pack", "--silent", "--offline"], { cwd: copy.path });
-  return await readFile(join(copy.path, toolName()));
+  return await readFile(join(copy.path, toolName(root)));
 }
