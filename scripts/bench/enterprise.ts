@@ -88,7 +88,8 @@ export const ENTERPRISE: Benchmarks = {
     batchSize: 256,
   }),
   "train, default recipe": training("", 100),
-  "train, on WASM": training("--backend wasm", 50),
+  "train, per-host": training("--network per-host", 100),
+  "train, per-host, native backend": training("--network per-host --backend native", 50),
   "train, flat network": training("--network flat", 15),
   "replay, one episode": replaying("round-robin-v2"),
 };

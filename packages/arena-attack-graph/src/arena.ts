@@ -23,6 +23,7 @@ export const attackGraph: Arena<unknown, Defender> = {
         { figure: "stepsToGoal", title: "Steps to goal", better: "lower", reachedIf: "won" },
       ],
       encodings: attackerEncodings,
+      baselines: ["random-attacker", "credential-lookup"],
       starter: {
         technique: "Explore by fixed rules",
         wrappers: [],
@@ -41,6 +42,7 @@ export const attackGraph: Arena<unknown, Defender> = {
       defaultScenario: "intrusion",
       defaultOpponent: "deep-q",
       encodings: defenderEncodings,
+      baselines: ["triage"],
       starter: {
         technique: "Scan on an alert, then re-image",
         wrappers: [],

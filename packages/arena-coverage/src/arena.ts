@@ -1,6 +1,7 @@
 import { type Arena, soloBatch } from "@redoubt/sim-core";
 import { Episode, FIGURE_NAMES } from "./episode.ts";
 import { gather, harvest } from "./harvest.ts";
+import { perEntryEncoding } from "./learning/per-entry.ts";
 import { playByHand } from "./playthrough.ts";
 import { narrate, type Recording } from "./recording.ts";
 import { loadScenario } from "./scenario.ts";
@@ -17,6 +18,8 @@ export const coverage: Arena<View> = {
         { figure: "transitions", title: "Distinct transitions", better: "higher" },
         { figure: "paths", title: "Paths", better: "higher" },
       ],
+      encodings: [perEntryEncoding],
+      baselines: ["random-inputs", "mutator"],
       starter: {
         technique: "Coverage-guided mutation",
         wrappers: ["sparse"],

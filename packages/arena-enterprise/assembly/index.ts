@@ -14,5 +14,6 @@ export {
   valuesAddress,
 } from "./batch.ts";
 export { choices, messages, rewards, streamWords } from "./buffers.ts";
+export { hostMarks } from "./host-marks.ts";
 export * from "./inspection.ts";
 export * from "./staging.ts";

@@ -18,6 +18,7 @@ export const enterprise: Arena<View, RedStrategy | BeliefStrategy> = {
       name: "blue",
       metrics: [{ figure: "score", title: "Score", better: "higher" }],
       encodings: blueEncodings,
+      baselines: ["round-robin-v1", "sentinel"],
       starter: {
         technique: "Analyse, then restore",
         wrappers: ["file-info"],

@@ -19,6 +19,7 @@ const COMMANDS: Record<string, () => Promise<{ default: (parser: Argv) => Argv }
   submit: () => import("./commands/submit.ts"),
   export: () => import("./commands/export.ts"),
   train: () => import("./commands/train.ts"),
+  sweep: () => import("./commands/sweep.ts"),
   play: () => import("./commands/play.ts"),
   target: () => import("./commands/target.ts"),
   honeytokens: () => import("./commands/honeytokens.ts"),

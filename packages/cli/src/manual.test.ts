@@ -22,6 +22,7 @@ const SMALLER = [
   [/^evaluate \.\/entry/, "$& --episodes 2"],
   [/ --(minutes|steps) \d+/, ""],
   [/^train.*/, "$& --steps 1000 --episodes-per-update 2 --evaluation-episodes 2"],
+  [/ --seed 1,2,3/, " --seed 1,2"],
   [/^honeytokens.*/, "$& --attackers 1 --episodes 20"],
   [/--episodes 1000/, "--episodes 20"],
   [/--corpus .*/, "$& --max-steps 50"],
@@ -37,6 +38,7 @@ const FILES = {
   "teams.csv": "team\nTeam Fox\n",
   "office.json": examples("networks", "json")[0],
   "spring.json": { ...JSON.parse(examples("competitions", "json")[0]), episodes: 5 },
+  "sweep.json": examples("training", "json").find((text) => text.includes("vary")),
   "harness.c":
     '#include "parser.h"\nint LLVMFuzzerTestOneInput(char *a, int b) { return parse(a, b); }',
   "include/parser.h": "int parse(char *, int);",

@@ -31,6 +31,35 @@ test("deep Q learns the shortest chain", async () => {
   expect([row.policyLoss, +row.valueLoss > 0, +row.exploration < 0.9]).toEqual(["", true, true]);
 });
 
+test("deep Q learns a tree in which every host has vulnerabilities of its own", async () => {
+  const hostOf = (host) => ({
+    start: host === 0,
+    services: { SSH: [`key${host}`] },
+    vulnerabilities: {
+      ...(host < 7 && {
+        [`Find${host}`]: {
+          type: "local",
+          outcome: { nodes: [1, 2].map((child) => `host${2 * host + child}`) },
+        },
+      }),
+      [`Leak${host}`]: {
+        type: "remote",
+        outcome: { credentials: [[`host${host}`, "SSH", `key${host}`]] },
+      },
+    },
+  });
+  const nodes = Object.fromEntries(
+    Array.from({ length: 15 }, (_, host) => [`host${host}`, hostOf(host)]),
+  );
+  const { json } = workspace({ "tree.json": { arena: "attack-graph", nodes } });
+  const { comparison } = await json(
+    "train --algorithm dqn --scenario tree.json --steps 12000 --out tree",
+  );
+  // Seven finds, and a leak and a connect for each of 14 hosts.
+  expect(comparison.policy.stepsToGoal).toBe(35);
+  expect(comparison.baselines[1].means.stepsToGoal).toBeGreaterThan(300);
+});
+
 test.each(["dqn --backend wasm", "tabular-q --reward-clipping"])(
   "%s goes on from a checkpoint exactly as it would have",
   async (algorithm) => {
@@ -107,9 +136,12 @@ test("a folder that one run is training into is refused to another", async () =>
 test.each([
   ["--algorithm sarsa", /algorithm: unknown value "sarsa"; use one of: ppo, dqn, tabular-q/],
   ["--algorithm dqn --clip 0.1", /"clip" is no setting of dqn/],
-  ["--algorithm tabular-q --scenario cage4", /per-host has no states for a table/],
+  ["--algorithm tabular-q --scenario cage4", /per-host-v2 has no states for a table/],
   ["--scenario web --network per-node", /needs an attack graph of the base game/],
-  ["--scenario FuzzSimpleBits-v0", /flat network needs an arena with discrete actions/],
+  [
+    "--scenario FuzzSimpleBits-v0 --network flat",
+    /flat network needs an arena with discrete actions/,
+  ],
   ["--algorithm dqn --keep-by luck", /unknown metric "luck"/],
   ["--algorithm dqn --replay-size 9000000", /"replaySize" can be at most/],
 ])("train %s is refused", async (flags, message) => {

@@ -13,6 +13,7 @@ const RECIPE = {
   scenario: ["short.json"],
   episodesPerUpdate: 8,
   minibatches: 2,
+  testEpisodes: 1,
   evaluateEvery: 5,
   evaluationEpisodes: 20,
 };
@@ -142,6 +143,24 @@ test("a loss that turns NaN stops the run, and the last good policy stays", asyn
   expect((await json("evaluate mine --episodes 2")).results[0].status).toBe("ok");
 });
 
+test("a script is imitated in its own episodes, and a policy's weights are taken over", async () => {
+  const { json, rows, checkpoint } = training();
+  const imitating = "--from round-robin-v1 --imitation-updates 10 --memory 2 --pooling";
+  await json(`${TRAIN} ${imitating} --steps 2640 --evaluate-every 99 --out pupil`);
+  const teacher = "evaluate round-robin-v1 --scenario set-up/short.json --episodes 8 --seed";
+  const { results } = await json(teacher, "training\n0");
+  const all = rows("pupil");
+  expect(Number(all[0].score)).toBe(results[0].mean);
+  expect(all[9].policyLoss / all[0].policyLoss).toBeLessThan(0.7);
+  expect(Math.abs(all[10].policyLoss)).toBeLessThan(0.2);
+
+  await json(`${TRAIN} --from pupil --steps 1 --learning-rate 1e-30 --out heir`);
+  const { parameters, ...shape } = checkpoint("pupil").best.policy;
+  expect(checkpoint("heir").best.policy).toMatchObject(shape);
+  const inherited = checkpoint("heir").best.policy.parameters;
+  expect(parameters.filter((value, at) => Math.abs(value - inherited[at]) > 1e-20)).toHaveLength(0);
+});
+
 test("a flat policy trains on a mix, and says so when a scenario does not fit it", async () => {
   const { json, redoubt, path, rows } = training();
   const mix = "--scenario set-up/short.json,cage4 --red sleep,random --episodes-per-update 1";
@@ -161,13 +180,20 @@ test("a flat policy trains on a mix, and says so when a scenario does not fit it
 test.each([
   ["--minutes 1 --steps 5", /give one budget/],
   ["--minutes soon", /--minutes takes a number/],
-  ["--network deep", /network: unknown value "deep"; use one of: per-host, flat/],
+  ["--network deep", /network: unknown value "deep"; use one of: per-host-v2, per-host, /],
   ["--side purple", /unknown side "purple"; use one of: blue, /],
   ["--scenario cage4 --side attacker", /unknown side "attacker"; use one of: blue/],
   ["--hidden 64,0", /hidden.1: must be at least 1/],
   ["--hidden 2048,2048,2048", /over the limit/],
   ["--red nobody", /unknown red strategy "nobody"/],
   ["--recipe set-up/short.json", /short.json: unknown key "extends"/],
+  ["--seed 1,2,1", /the seeds 1, 2, 1 are not all different/],
+  ["--from nobody", /from: .*nobody/],
+  ["--from deep-q --scenario cage4", /attack-graph/],
+  ["--from credential-lookup --scenario chain-4", /cannot be imitated/],
+  ["--from sentinel --imitation-updates 0", /sentinel has no weights that fit/],
+  ["--network flat --critic central", /flat has no central critic/],
+  ["--reward progress", /no measure of progress/],
   ["--seed 1 --seed 2", /--seed is given twice/],
 ])("%s is refused in one line, and nothing is written", async (flags, message) => {
   const { redoubt, folder } = training();

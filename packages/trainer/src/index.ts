@@ -1,6 +1,11 @@
 export * from "./algorithms/collector.ts";
 export * from "./algorithms/ppo/rollout.ts";
 export * from "./algorithms/registry.ts";
+export { type Comparison, isBetter } from "./evaluation.ts";
+export type { Estimate } from "./experiments/interval.ts";
+export * from "./experiments/seeds.ts";
+export * from "./experiments/sweep.ts";
+export * from "./experiments/sweep-file.ts";
 export * from "./output/checkpoint.ts";
 export * from "./output/metrics.ts";
 export * from "./prepare.ts";

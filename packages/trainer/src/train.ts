@@ -1,10 +1,11 @@
 import { setImmediate } from "node:timers/promises";
 import { NotANumberError, type TensorBackend } from "@redoubt/policy";
-import { evaluate, MAX_LIMIT, meanOf, runOf, workerCount } from "@redoubt/runner";
-import { findMetric, seedText } from "@redoubt/sim-core";
+import { workerCount } from "@redoubt/runner";
+import { findMetric } from "@redoubt/sim-core";
 import type { Store, TrainingStatus } from "@redoubt/store";
 import type { Learner } from "./algorithms/algorithm.ts";
 import { ALGORITHMS } from "./algorithms/registry.ts";
+import { type Comparison, compare, isBetter, validate } from "./evaluation.ts";
 import type { Checkpoint } from "./output/checkpoint.ts";
 import type { UpdateMetrics } from "./output/metrics.ts";
 import type { PreparedTraining } from "./prepare.ts";
@@ -16,6 +17,8 @@ export interface TrainOptions {
   workers?: number;
   /** Ends training after the update under way. */
   signal?: AbortSignal;
+  /** Whether it ends by comparing the policy with scripts, as it does by default. */
+  isCompared?: boolean;
   onStart?(setup: { backend: Learner["backend"]; workers: number; earlier: UpdateMetrics[] }): void;
   onUpdate?(row: UpdateMetrics, progress: { spent: number; best?: number }): void;
 }
@@ -30,6 +33,8 @@ export interface TrainingResult {
   seconds: number;
   /** The policy in the bundle: its evaluation, and how many steps it was trained for. */
   best?: { evaluation: number; steps: number };
+  /** Once training is done. */
+  comparison?: Comparison;
 }
 
 const CHECKPOINT_SECONDS = 5;
@@ -48,7 +53,8 @@ export async function train(
 
   using cleanUp = new DisposableStack();
   cleanUp.adopt(folder.lock(), (lock) => lock.release());
-  if (!training.isResumed) folder.clear();
+  if (training.isResumed) folder.clearResult();
+  else folder.clear();
   folder.save(start, side);
   const { name } = folder.bundleOf(plan, side, start.learner.policy).manifest;
   const log = store.trainings.open(
@@ -77,7 +83,20 @@ export async function train(
   outcome = status;
   const { steps, seconds } = last;
   const best = last.best && { evaluation: last.best.evaluation, steps: last.best.steps };
-  return { status, out: folder.path, backend, updates: last.learner.updates, steps, seconds, best };
+  const { updates } = last.learner;
+  const result: TrainingResult = {
+    status,
+    out: folder.path,
+    backend,
+    updates,
+    steps,
+    seconds,
+    best,
+  };
+  if (status === "done" && last.best && options.isCompared !== false)
+    result.comparison = await compare(training, last.best.policy, options.workers);
+  if (status !== "interrupted") folder.saveResult(result);
+  return result;
 }
 
 /** Updates until the budget is spent, and returns the last checkpoint that was sound. */
@@ -108,7 +127,7 @@ async function learn(
 
       let evaluation: number | undefined;
       if (isLast || state.updates % recipe.evaluateEvery === 0) {
-        evaluation = await evaluatePolicy(training, next, workers);
+        evaluation = await validate(training, state.policy, workers);
         reserve = clock() - next.seconds;
         next = { ...next, seconds: clock(), best: better(training, next, evaluation) };
       }
@@ -137,32 +156,12 @@ async function learn(
   }
 }
 
-/** Scores the policy as `redoubt evaluate` would, always on the same episodes, which it never trains on. */
-async function evaluatePolicy(
-  { folder, games, side }: PreparedTraining,
-  { plan, learner }: Checkpoint,
-  workers?: number,
-): Promise<number> {
-  const bundle = folder.bundleOf(plan, side, learner.policy);
-  const seed = `validation ${seedText(plan.recipe.seed)}`;
-  const episodes = Math.ceil(plan.recipe.evaluationEpisodes / games.length);
-  const means: number[] = [];
-  for (const game of games) {
-    const run = runOf(game.match, seed, episodes, { cpuSeconds: MAX_LIMIT });
-    const outcome = await evaluate(bundle, run, { workers });
-    // It fits and has no time limit, so only its numbers can be at fault.
-    if (outcome.status !== "ok") throw new NotANumberError(outcome.message);
-    means.push(outcome.figures[plan.recipe.keepBy]);
-  }
-  return meanOf(means);
-}
-
 function better(
   { side }: PreparedTraining,
   { plan, best, learner, steps }: Checkpoint,
   evaluation: number,
 ) {
-  const sign = findMetric(side.metrics, plan.recipe.keepBy).better === "higher" ? 1 : -1;
-  const isBest = best === undefined || sign * evaluation >= sign * best.evaluation;
-  return isBest ? { evaluation, steps, policy: learner.policy } : best;
+  const metric = findMetric(side.metrics, plan.recipe.keepBy);
+  if (best && isBetter(metric, best.evaluation, evaluation)) return best;
+  return { evaluation, steps, policy: learner.policy };
 }

@@ -49,6 +49,8 @@ interface Inspection {
   installed: OfHost;
   running: OfHost;
   failureOdds: OfHost;
+  /** `HostMark` bits, from `assembly/host-marks.ts`. */
+  hostMarks: OfHost;
 
   /** 0 if there is none. */
   firstFoothold: OfHost<Address>;

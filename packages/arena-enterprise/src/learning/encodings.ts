@@ -1,20 +1,37 @@
 import { type Encoding, flatEncoding } from "@redoubt/sim-core";
+import { hostCellsEncoder } from "./host-cells.ts";
 import { perHostEncoder } from "./per-host.ts";
+import { perHostV2Encoder } from "./per-host-v2.ts";
+
+const BY_HOST = {
+  all: {
+    wrappers: ["alert-detail"],
+    hidden: [32, 32],
+    discount: 0.995,
+    rewardScale: 0.7,
+    evaluationEpisodes: 1000,
+  },
+  ppo: { learningRate: 0.01, evaluateEvery: 200 },
+};
+
+/** What the true state is worth shows at once, so a central critic need not wait long for rewards. */
+const CENTRAL = { ...BY_HOST.ppo, critic: "central", episodesPerUpdate: 32, gaeLambda: 0.85 };
 
 export const blueEncodings: Encoding[] = [
   {
-    name: "per-host",
-    createEncoder: perHostEncoder,
+    name: "per-host-v2",
+    createEncoder: perHostV2Encoder,
+    isPortable: true,
+    defaults: { ...BY_HOST, ppo: CENTRAL },
+  },
+  { name: "per-host", createEncoder: perHostEncoder, isPortable: true, defaults: BY_HOST },
+  {
+    name: "host-cells",
+    createEncoder: hostCellsEncoder,
     isPortable: true,
     defaults: {
-      all: {
-        wrappers: ["alert-detail"],
-        hidden: [32, 32],
-        discount: 0.995,
-        rewardScale: 0.7,
-        evaluationEpisodes: 1000,
-      },
-      ppo: { learningRate: 0.01, evaluateEvery: 200 },
+      all: { ...BY_HOST.all, wrappers: ["aligned-padding", "file-info"], rewardScale: 0.2 },
+      ppo: { ...CENTRAL, memory: 8 },
     },
   },
   {

@@ -1,8 +1,15 @@
-import type { Values } from "@redoubt/sim-core";
+import { type EnvironmentSpec, InputError, type Values } from "@redoubt/sim-core";
 import type { HostLayout, Layout } from "../observation/layout.ts";
 
 /** The tick of something that has not happened. */
 export const NEVER = -1e9;
+
+export function needAlertDetail({ agents }: EnvironmentSpec, network: string): void {
+  if (!agents.every(({ observation }) => "alertSources" in observation.fields))
+    throw new InputError(
+      `the ${network} network needs the enterprise arena's wrapper alert-detail`,
+    );
+}
 
 export const hostActions = (host: HostLayout) => [
   host.analyse,
@@ -10,6 +17,14 @@ export const hostActions = (host: HostLayout) => [
   host.restore,
   host.deployDecoy,
 ];
+
+/** The share of all zones that policy now cuts the host's zone off from. */
+export function isolationOf({ zone }: HostLayout, { fields, zones }: Layout, observation: Values) {
+  const { offset, length } = fields[`zone${zones.indexOf(zone)}.policy`];
+  let cutOff = 0;
+  for (let other = 0; other < length; other++) cutOff += observation[offset + other];
+  return cutOff / length;
+}
 
 /** What a defender has seen of one host, and done to it. Ticks are those of the latest time. */
 export class HostMemory {
@@ -23,6 +38,7 @@ export class HostMemory {
   hasUserFile = false;
   hasRootFile = false;
   isFirstSource = false;
+  isolation = 0;
   decoys = 0;
   exploitsLaunched = 0;
   /** How many hosts have this one as their `scanner`. */
@@ -31,6 +47,16 @@ export class HostMemory {
   isScanned = false;
   scanner: HostMemory | null = null;
   isScannerGone = false;
+  /** Since it was last exploited, too. */
+  scans = 0;
+  decoysAtScan = 0;
+  exploitsSuffered = 0;
+  /** Its user's malware came with no alert, so Remove cannot find the foothold. */
+  hasSilentExploit = false;
+  /** It was exploited after it had been a source. */
+  isExploitedSource = false;
+  /** The defender first learned of an attacker by seeing it as a source. */
+  isFirstContact = false;
   /** Whether anything but `analysedAt` has, since an encoder last cleared this. */
   hasChanged = true;
   readonly index: number;
@@ -61,6 +87,16 @@ export class DefenderMemory {
   attackedAt = NEVER;
   sourcesSeen = 0;
   restores = 0;
+  exploitsSeen = 0;
+  scansSeen = 0;
+  /** Scans of hosts that had been scanned already. */
+  rescans = 0;
+  /** Hosts on which root's malware was found after a Remove. */
+  lateRemoves = 0;
+  /** Whether it has seen a source, or root's malware. */
+  hasMetAttacker = false;
+  /** The fewest ticks between any sign of an attacker and the next exploit. */
+  quickestExploit = Infinity;
   protected phase = -1;
   private readonly phaseCell: number;
   /** A Restore under way, and the tick by which it has taken effect. */
@@ -128,16 +164,10 @@ export class DefenderMemory {
   protected enterPhase(): boolean {
     const before = this.phase;
     this.phase = this.observation[this.phaseCell];
-    return this.phase !== before;
-  }
-
-  /** The share of all zones that policy now cuts the host's zone off from. */
-  protected isolationOf(host: HostMemory): number {
-    const { fields, zones } = this.layout;
-    const { offset, length } = fields[`zone${zones.indexOf(host.layout.zone)}.policy`];
-    let cutOff = 0;
-    for (let other = 0; other < length; other++) cutOff += this.observation[offset + other];
-    return cutOff / length;
+    if (this.phase === before) return false;
+    for (const host of this.hosts)
+      host.isolation = isolationOf(host.layout, this.layout, this.observation);
+    return true;
   }
 
   /** Most ticks have none, and four cells can be checked at once. */
@@ -152,45 +182,59 @@ export class DefenderMemory {
   private readSignals(): void {
     const { observation, hosts, tick } = this;
     const { alertSources, scanAlerts, exploitAlerts, userFiles, rootFiles } = this.layout.fields;
+    const quietTicks = tick - this.attackedAt;
     let source: HostMemory | null = null;
     for (const host of hosts) if (observation[alertSources.offset + host.index]) source = host;
     if (source !== null) {
       if (source.sourceAt === NEVER && this.sourcesSeen++ === 0) source.isFirstSource = true;
+      source.isFirstContact ||= !this.hasMetAttacker;
       source.sourceAt = this.attackedAt = tick;
-      source.hasChanged = true;
+      source.hasChanged = this.hasMetAttacker = true;
     }
     for (const host of hosts) {
       const { index } = host;
       if (observation[scanAlerts.offset + index]) this.noteScan(host, source);
-      if (observation[exploitAlerts.offset + index]) this.noteExploit(host, source);
+      if (observation[exploitAlerts.offset + index]) this.noteExploit(host, source, quietTicks);
       if (observation[userFiles.offset + index]) this.noteUserFile(host);
       if (observation[rootFiles.offset + index]) this.noteRootFile(host);
     }
   }
 
-  protected noteScan(host: HostMemory, source: HostMemory | null): void {
+  private noteScan(host: HostMemory, source: HostMemory | null): void {
+    this.scansSeen++;
+    if (host.scans++ > 0) this.rescans++;
+    else host.decoysAtScan = host.decoys;
     host.isScanned = true;
     host.setScanner(source);
     this.attackedAt = this.tick;
   }
 
-  protected noteExploit(host: HostMemory, source: HostMemory | null): void {
+  private noteExploit(host: HostMemory, source: HostMemory | null, quietTicks: number): void {
+    this.exploitsSeen++;
+    this.quickestExploit = Math.min(this.quickestExploit, quietTicks);
+    host.exploitsSuffered++;
+    host.isExploitedSource ||= host.sourceAt !== NEVER;
     host.isAlerting = true;
     host.isScanned = false;
+    host.scans = host.decoysAtScan = 0;
     host.setScanner(null);
     host.exploitedAt = this.attackedAt = this.tick;
     if (source !== null) source.exploitsLaunched++;
   }
 
-  protected noteUserFile(host: HostMemory): void {
+  private noteUserFile(host: HostMemory): void {
+    if (host.hasUserFile) return;
+    host.hasSilentExploit = host.exploitedAt === NEVER;
     host.hasUserFile = host.hasChanged = true;
   }
 
-  protected noteRootFile(host: HostMemory): void {
-    host.hasRootFile = host.hasChanged = true;
+  private noteRootFile(host: HostMemory): void {
+    if (host.hasRootFile) return;
+    if (host.removedAt > host.restoredAt) this.lateRemoves++;
+    host.hasRootFile = host.hasChanged = this.hasMetAttacker = true;
   }
 
-  protected forget(restored: HostMemory): void {
+  private forget(restored: HostMemory): void {
     for (const host of this.hosts) {
       if (host.scanner !== restored) continue;
       host.setScanner(null);
@@ -200,6 +244,7 @@ export class DefenderMemory {
     restored.analysedAt = restored.restoredAt = this.tick;
     restored.isAlerting = restored.isFirstSource = false;
     restored.hasUserFile = restored.hasRootFile = false;
+    restored.hasSilentExploit = restored.isExploitedSource = restored.isFirstContact = false;
     restored.hasChanged = true;
     restored.decoys = restored.exploitsLaunched = 0;
     this.restoring = null;

@@ -4,12 +4,12 @@ import {
   type EnvironmentSpec,
   fading,
   growing,
-  InputError,
   type SeatEncoder,
   type Values,
 } from "@redoubt/sim-core";
 import type { Layout } from "../observation/layout.ts";
-import { DefenderMemory, hostActions, NEVER } from "./host-memory.ts";
+import { DefenderMemory, hostActions, NEVER, needAlertDetail } from "./host-memory.ts";
+import { hostTruth } from "./host-truth.ts";
 
 /** A row's features, in order. The manual's table is made from this one. */
 export const HOST_FEATURES = {
@@ -58,20 +58,19 @@ const CHOICES = 5;
  * One row for each host that is there: what the defender remembers of it, and some context. Its
  * choices are Analyse, Remove, Restore, DeployDecoy and Sleep. No size of the network is built in.
  */
-export function perHostEncoder({ agents, maxSteps }: EnvironmentSpec): Encoder {
-  if (!agents.every(({ observation }) => "alertSources" in observation.fields)) {
-    throw new InputError("the per-host network needs the enterprise arena's wrapper alert-detail");
-  }
+export function perHostEncoder(spec: EnvironmentSpec): Encoder {
+  needAlertDetail(spec, "per-host");
   return {
     inputs: INPUTS,
     choices: CHOICES,
+    truth: hostTruth(spec),
     describe: () => ({
       row: "One of the defender's hosts that is present. Fading by h is h / (h + x), and growing by h is x / (h + x)",
       features: Object.entries(HOST_FEATURES).map(([name, meaning]) => `${name}: ${meaning}`),
       choices: ["Analyse", "Remove", "Restore", "DeployDecoy", "Sleep"],
     }),
     forSeat: ({ layout }, observation, mask) =>
-      new HostRows(layout as Layout, observation, mask, maxSteps),
+      new HostRows(layout as Layout, observation, mask, spec.maxSteps),
   };
 }
 
@@ -134,7 +133,7 @@ class HostRows extends DefenderMemory implements SeatEncoder {
       features[row + AT.scannersKnown] = scannersKnown * share;
       features[row + AT.scannersGone] = scannersGone * share;
       if (isNewPhase) {
-        const isolation = this.isolationOf(host);
+        const { isolation } = host;
         features[row + AT.isServer] = +host.layout.isServer;
         features[row + AT.isolation] = isolation;
         features[row + AT.isIsolated] = +(isolation === 1);

@@ -2,9 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import { type AgentBuffers, type AgentSpec, InputError, type Recorder } from "@redoubt/sim-core";
 import type { Engine } from "../engine/engine.ts";
 import type { Layout } from "../observation/layout.ts";
-import { HOST_FIELDS } from "../observation/true-state.ts";
 import type { View } from "../observation/view.ts";
-import { Figure, NONE, Outcome, SIGNAL_COUNT, Signal } from "../rules/codes.ts";
+import { HostMark, Figure, NONE, Outcome, SIGNAL_COUNT, Signal } from "../rules/codes.ts";
 import { CAUSES } from "../rules/figures.ts";
 import type { Rules } from "../scenario/compile.ts";
 import {
@@ -47,15 +46,14 @@ export function createRecorder(engine: Engine, slot: number, team: readonly Memb
   });
 
   function readHost(index: number, host: number): HostState {
-    const has = (field: keyof typeof HOST_FIELDS) =>
-      Boolean(HOST_FIELDS[field](engine, slot, index));
-    const holder = has("root") ? "root" : "user";
+    const has = (mark: HostMark) => (core.hostMarks(slot, index) & mark) !== 0;
+    const holder = has(HostMark.Root) ? "root" : "user";
     return {
       host,
-      holder: has("held") ? holder : null,
-      isAnchor: has("anchored"),
-      hasDecoy: has("decoy"),
-      isImpacted: has("impacted"),
+      holder: has(HostMark.Held) ? holder : null,
+      isAnchor: has(HostMark.Anchored),
+      hasDecoy: has(HostMark.Decoy),
+      isImpacted: has(HostMark.Impacted),
       failureOdds: core.failureOdds(slot, index),
     };
   }

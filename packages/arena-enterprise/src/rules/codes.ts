@@ -87,3 +87,16 @@ export enum Figure {
   RedActions,
   Phases = RedActions + 9,
 }
+
+/** In the order of the true state's fields. */
+export enum HostMark {
+  Present = 1,
+  Held = 2,
+  Anchored = 4,
+  Root = 8,
+  UserFile = 16,
+  RootFile = 32,
+  Decoy = 64,
+  Impacted = 128,
+  Worn = 256,
+}

@@ -1,21 +1,25 @@
 import { withHoneytokens } from "@redoubt/honeytokens";
-import { BACKENDS } from "@redoubt/policy";
-import { parseSeed } from "@redoubt/sim-core";
+import { InputError, parseSeed, type Seed } from "@redoubt/sim-core";
 import { Store } from "@redoubt/store";
 import {
   DEFAULT_MINUTES,
   defaultSettings,
+  listedSeeds,
   listTrainable,
+  prepareSeeds,
   prepareTraining,
   type RecipePatch,
   recipeSchema,
   train,
+  trainSeeds,
 } from "@redoubt/trainer";
 import type { Options } from "yargs";
-import { command, Exit, stopSignal } from "../command.ts";
-import { db, force, gameOptions, json, list, number, text } from "../options.ts";
+import { command, stopSignal } from "../command.ts";
+import { force, gameOptions, list, number, text } from "../options.ts";
+import { seedsReport } from "../print/experiments.ts";
 import { printResult } from "../print/text.ts";
 import { trainingDisplay } from "../print/training.ts";
+import { TRAINING_EXITS, trainerOfMany, trainerOptions } from "../training.ts";
 
 type Key = Exclude<keyof RecipePatch, "description">;
 
@@ -31,10 +35,15 @@ const HELP: Record<Key, string> = {
   red: "Opponents to mix; by default each scenario's own",
   maxSteps: "Where episodes end, in arenas that allow it; by default the scenario's",
   wrappers: "Wrappers' names",
-  seed: "A number or any text",
+  seed: "A number or any text; or several with commas between, for a run each",
   name: "The bundle's name; by default the folder's",
   team: "The bundle's team",
   hidden: "The width of each hidden layer",
+  memory: "How many numbers each row learns to remember",
+  pooling: "Let each row hear the others, such as each host the other hosts",
+  critic: "shared (with the policy), or central (on the true state)",
+  from: "A bundle to start from: by its weights if they fit, and otherwise by imitation",
+  imitationUpdates: "Updates in which that bundle is imitated, before PPO takes over",
   episodesPerUpdate: "Episodes played for each update",
   epochs: "Passes over an update's decisions",
   minibatches: "Steps of the optimiser in each pass",
@@ -46,10 +55,11 @@ const HELP: Record<Key, string> = {
   entropyBonus: "The weight of the entropy, at the start",
   valueWeight: "The weight of the value loss",
   maxGradientNorm: "Longer gradients are cut to this",
-  reward: "own (each agent's area) or team",
+  reward: "own (each agent's area), team, or progress (as the network measures it)",
   rewardScale: "Rewards are multiplied by this",
   evaluateEvery: "Updates between evaluations",
   evaluationEpisodes: "Episodes in each evaluation",
+  testEpisodes: "Episodes in the last comparison with scripts; by default up to 200",
   keepBy: "The metric by which the best policy is kept",
   explorationStart: "The probability of a random choice, at the start",
   explorationEnd: "What they fall towards",
@@ -74,6 +84,12 @@ const MINUTES = Object.entries(DEFAULT_MINUTES)
   .map((pair) => pair.join(": "))
   .join("; ");
 
+function parseSeeds(typed: string): Seed | Seed[] {
+  if (!typed.includes(",")) return parseSeed(typed);
+  if (list(typed).length === 0) throw new InputError("--seed has only commas");
+  return list(typed).map(parseSeed);
+}
+
 /** Every key of a recipe is a flag too. */
 function recipeOption(key: Key): Options {
   const flag = flagOf(key);
@@ -87,7 +103,7 @@ function recipeOption(key: Key): Options {
   const toNumber = number(flag, "").coerce;
   if (key === "red") Object.assign(option, { alias: "defender" });
   if (type === "boolean") return { ...option, type, requiresArg: false };
-  if (key === "seed") return { ...option, coerce: parseSeed };
+  if (key === "seed") return { ...option, coerce: parseSeeds };
   if (type === "array") {
     const toItem = items?.type === "string" ? String : toNumber;
     return { ...option, coerce: (typed) => list(typed).map<string | number>(toItem) };
@@ -96,7 +112,6 @@ function recipeOption(key: Key): Options {
 }
 
 const KEYS = Object.keys(HELP) as Key[];
-const EXITS = { done: Exit.Done, diverged: Exit.Failed, interrupted: Exit.Interrupted };
 
 export default command(
   "train",
@@ -111,13 +126,7 @@ export default command(
       honeytokens: gameOptions.honeytokens,
       resume: { type: "boolean", describe: "Go on from the folder's checkpoint" },
       ...force,
-      backend: {
-        ...text("TensorFlow's backend", "wasm"),
-        choices: BACKENDS,
-      },
-      workers: number("workers", "How many threads", "all cores"),
-      ...db,
-      ...json,
+      ...trainerOptions,
       ...(Object.fromEntries(KEYS.map((key) => [flagOf(key), recipeOption(key)])) as object),
     }),
   async (flags) => {
@@ -127,6 +136,14 @@ export default command(
     const switchOn = (scenario?: string) => withHoneytokens(scenario, list(honeytokens ?? ""));
     if (honeytokens !== undefined) patch.scenario = patch.scenario?.map(switchOn) ?? [switchOn()];
     const request = { out, recipeFile: flags.recipe, flags: patch, resume, force };
+    const seeds = Array.isArray(patch.seed) ? (patch.seed as Seed[]) : listedSeeds(request);
+    if (seeds) {
+      const prepared = await prepareSeeds(request, seeds);
+      using store = new Store(flags.db);
+      const result = await trainSeeds(prepared, trainerOfMany(store, flags));
+      printResult(flags, result, seedsReport(result));
+      return TRAINING_EXITS[result.status];
+    }
     const training = await prepareTraining(request);
 
     const display = trainingDisplay(training);
@@ -139,6 +156,6 @@ export default command(
     });
     const summary = display.finish(result);
     printResult(flags, result, summary);
-    return EXITS[result.status];
+    return TRAINING_EXITS[result.status];
   },
 );

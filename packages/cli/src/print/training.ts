@@ -2,12 +2,14 @@ import { points } from "@redoubt/league";
 import { counted, isShippedScenario, printable } from "@redoubt/sim-core";
 import type {
   PreparedTraining,
+  Recipe,
   TrainingResult,
   TrainOptions,
   UpdateMetrics,
 } from "@redoubt/trainer";
 import asciichart from "asciichart";
 import { createLogUpdate } from "log-update";
+import { comparisonReport } from "./experiments.ts";
 
 const CURVE_POINTS = 60;
 /** How often a line is printed where standard error is not a terminal. */
@@ -18,6 +20,14 @@ const grouped = (value: number) => Math.round(value).toLocaleString("en-US");
 function duration(seconds: number): string {
   if (seconds < 90) return `${Math.round(seconds)} s`;
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
+
+const unitOf = ({ keepBy }: Recipe) => (keepBy === "score" ? "" : ` (${keepBy})`);
+
+/** How one of several runs ended. */
+export function outcomeOf({ status, out, steps, seconds, best }: TrainingResult, recipe: Recipe) {
+  const evaluation = best ? `; best evaluation ${points(best.evaluation)}${unitOf(recipe)}` : "";
+  return `${out}: ${status} after ${grouped(steps)} steps in ${duration(seconds)}${evaluation}`;
 }
 
 /** Means over stretches of updates, which double in length to keep the curve's width. */
@@ -50,7 +60,7 @@ export function trainingDisplay({ start, isResumed }: PreparedTraining) {
     ? createLogUpdate(process.stderr, { showCursor: true })
     : null;
   const { recipe } = start.plan;
-  const unit = recipe.keepBy === "score" ? "" : ` (${recipe.keepBy})`;
+  const unit = unitOf(recipe);
   const curve = new Curve();
   let printedAt = -Infinity;
   let first: { spent: number; seconds: number } | undefined;
@@ -89,7 +99,7 @@ export function trainingDisplay({ start, isResumed }: PreparedTraining) {
   };
 
   /** Clears the progress, and returns the text that takes its place. */
-  function finish({ status, out, steps, seconds, best }: TrainingResult): string {
+  function finish({ status, out, steps, seconds, best, comparison }: TrainingResult): string {
     redraw?.clear();
     const folder = printable(out);
     const scenario = isShippedScenario(recipe.scenario[0])
@@ -104,8 +114,9 @@ export function trainingDisplay({ start, isResumed }: PreparedTraining) {
     const kept = best
       ? `the best policy, from step ${grouped(best.steps)}, which evaluated at ${points(best.evaluation)}${unit}`
       : "the last good policy, which is yet to be evaluated";
-    return [...curve.plot(), endings[status], `${folder} holds ${kept}.`].join("\n");
+    const compared = comparison ? ["", comparisonReport(comparison)] : [];
+    return [...curve.plot(), endings[status], `${folder} holds ${kept}.`, ...compared].join("\n");
   }
 
-  return { ...listeners, finish };
+  return { ...listeners, finish, clear: () => redraw?.clear() };
 }

@@ -2,10 +2,10 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { chooseGame } from "@redoubt/league";
-import { openPolicy } from "@redoubt/policy";
-import { locateBundle, readBundle, readPolicy } from "@redoubt/runner";
+import { encodePolicy, openModel, openPolicy, parameterCount } from "@redoubt/policy";
+import { bundleOf, locateBundle, readBundle, readPolicy } from "@redoubt/runner";
 import { describeWith, ONNX_PYTHON } from "@redoubt/runner/testing/bundles";
-import { playChunk } from "@redoubt/sim-core";
+import { DecisionRows, playChunk, Random, streamWords } from "@redoubt/sim-core";
 import { folderWith } from "@redoubt/sim-core/testing/folders";
 import { onnxOfPolicy } from "./policy.ts";
 
@@ -17,6 +17,17 @@ outputs = session.run(None, {"features": numpy.array(json.load(sys.stdin), "floa
 names = [output.name for output in session.get_outputs()]
 metadata = session.get_modelmeta().custom_metadata_map
 print(json.dumps({"names": names, "rows": numpy.hstack(outputs).tolist(), "metadata": metadata}))`;
+
+const RUN_IN_TURN = `
+import json, sys, numpy, onnx, onnxruntime
+onnx.checker.check_model(sys.argv[1], full_check=True)
+session = onnxruntime.InferenceSession(sys.argv[1])
+memory = numpy.zeros((4, 3), "float32")
+answers = []
+for features in numpy.array(json.load(sys.stdin), "float32").reshape(5, 4, -1):
+    *outputs, memory = session.run(None, {"features": features, "memory": memory})
+    answers += numpy.hstack(outputs).ravel().tolist()
+print(json.dumps(answers))`;
 
 const shipped = (name) => readBundle(locateBundle(name));
 
@@ -73,6 +84,28 @@ describeWith("onnxruntime")("onnxruntime", () => {
     expect(worst).toBeLessThan(1e-4);
     expect(new Set(JSON.parse(metadata.features)).size).toBe(features.length);
     expect(new Set(JSON.parse(metadata.choices)).size).toBe(answer.length - 1);
+  });
+
+  test.each([[[32, 7, 6]], [[32, 7, 5, 6]]])("follows memory and pooling in %j", async (sizes) => {
+    const random = new Random(streamWords(0, 0, "test", 1));
+    const noise = (length) => Float32Array.from({ length }, () => random.next() - 0.4);
+    const shape = { sizes, memory: 3, pooling: true };
+    const policy = { network: "per-host", ...shape, parameters: noise(parameterCount(shape)) };
+    const { files } = await shipped("ppo-per-host");
+    const bundle = bundleOf(new Map([...files, ["policy.safetensors", encodePolicy(policy)]]), "");
+    const path = join(folderWith({}), "policy.onnx");
+    writeFileSync(path, await onnxOfPolicy(bundle, {}));
+
+    const rows = new DecisionRows(32, 5);
+    for (let decision = 0; decision < 5; decision++) {
+      rows.seats[decision] = 0;
+      rows.addRows(noise(4 * 32), new Int32Array(4 * 5));
+    }
+    const options = { input: JSON.stringify([...rows.featuresFrom(0)]), encoding: "utf8" };
+    using model = await openModel(policy, "wasm");
+    expect(JSON.parse(execFileSync(ONNX_PYTHON, ["-c", RUN_IN_TURN, path], options))).toEqual(
+      [...model.forward(rows)].map((value) => expect.closeTo(value, 4)),
+    );
   });
 });
 

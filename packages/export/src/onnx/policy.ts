@@ -1,8 +1,9 @@
 import { chooseGame, type RunChoice } from "@redoubt/league";
-import { architectureOf, encoderFor, type Perceptron, partsOf, perceptron } from "@redoubt/policy";
+import { architectureOf, encoderFor, type Perceptron, perceptron } from "@redoubt/policy";
 import { type Bundle, checkFit, readPolicy } from "@redoubt/runner";
 import { InputError } from "@redoubt/sim-core";
-import { encodeOnnx, type OnnxModel } from "./model-file.ts";
+import { graphOf } from "./graph.ts";
+import { encodeOnnx } from "./model-file.ts";
 
 /** A policy's network, with what its rows, inputs and outputs stand for in the chosen game. */
 export async function onnxOfPolicy(bundle: Bundle, choice: RunChoice): Promise<Uint8Array> {
@@ -13,8 +14,6 @@ export async function onnxOfPolicy(bundle: Bundle, choice: RunChoice): Promise<U
   const { policy } = await readPolicy(bundle, manifest.policy);
   if (architectureOf(policy) !== perceptron)
     throw new InputError(`${name} is not a perceptron, the only model that can be written as ONNX`);
-  if ((policy as Perceptron).memory || (policy as Perceptron).pooling)
-    throw new InputError(`${name} has memory or pooling, which cannot be written as ONNX`);
 
   const { game } = await chooseGame(choice, bundle);
   checkFit(bundle, game);
@@ -28,11 +27,16 @@ export async function onnxOfPolicy(bundle: Bundle, choice: RunChoice): Promise<U
     : `takes the one of highest value, or with probability ${exploration} any`;
   const about = { network, arena, scenario: game.match.scenario.name, wrappers, ...legend };
 
+  const { memory = 0, pooling } = policy as Perceptron;
+  const remembered = (name: string, meaning: string) =>
+    memory > 0 ? [{ name, width: memory, meaning }] : [];
+
   return encodeOnnx({
     name,
     description:
       `The network of the Redoubt policy ${name}. A decision has one or more rows. ` +
-      `Of all its rows' allowed choices together, the policy ${draw}.`,
+      `Of all its rows' allowed choices together, the policy ${draw}.` +
+      (pooling ? " Its rows hear each other, so give one decision at a time." : ""),
     metadata: Object.fromEntries(
       Object.entries(about).map(([key, value]) => [
         key,
@@ -41,6 +45,10 @@ export async function onnxOfPolicy(bundle: Bundle, choice: RunChoice): Promise<U
     ),
     inputs: [
       { name: "features", width: encoder.inputs, meaning: 'See "features" in the metadata' },
+      ...remembered(
+        "memory",
+        "Zeros at first, and then each row's next_memory from the agent's last decision",
+      ),
     ],
     outputs: [
       { name: choices, width: encoder.choices, meaning: 'See "choices" in the metadata' },
@@ -48,40 +56,8 @@ export async function onnxOfPolicy(bundle: Bundle, choice: RunChoice): Promise<U
       ...(hasLogits
         ? [{ name: "value", width: 1, meaning: "Its share of the state's value" }]
         : []),
+      ...remembered("next_memory", "What to give as memory at the agent's next decision"),
     ],
     ...graphOf(policy as Perceptron, scales, hasLogits ? [choices, "value"] : [choices]),
   });
-}
-
-/** The last layer is cut in two heads: a column for each choice, and one for the value. */
-function graphOf(weights: Perceptron, scales: Float32Array | undefined, heads: string[]) {
-  const constants: OnnxModel["constants"] = [];
-  const nodes: OnnxModel["nodes"] = [];
-  const apply = (operator: string, input: string, output: string, given: typeof constants = []) => {
-    constants.push(...given);
-    nodes.push({ operator, inputs: [input, ...given.map(({ name }) => name)], output });
-    return output;
-  };
-
-  let flow = "features";
-  if (scales)
-    flow = apply("Mul", flow, "scaled", [
-      { name: "scales", shape: [scales.length], values: scales },
-    ]);
-  const parts = partsOf(weights);
-  for (let layer = 0; parts.length > 2; layer++) {
-    const sums = apply("Gemm", flow, `layers.${layer}.sums`, parts.splice(0, 2));
-    flow = apply("Relu", sums, `layers.${layer}`);
-  }
-  const [width] = weights.sizes.slice(-1);
-  for (const head of heads) {
-    const isValue = head === "value";
-    const columns = parts.map(({ name, shape, values }) => ({
-      name: `${name}.${head}`,
-      shape: shape.with(-1, isValue ? 1 : width - 1),
-      values: values.filter((_, cell) => (cell % width === width - 1) === isValue),
-    }));
-    apply("Gemm", flow, head, columns);
-  }
-  return { constants, nodes };
 }

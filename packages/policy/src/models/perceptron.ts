@@ -11,7 +11,7 @@ import { useBackend } from "./tensorflow.ts";
 
 export const MAX_HIDDEN_LAYERS = 8;
 export const MAX_HIDDEN_UNITS = 2048;
-const MAX_MEMORY_UNITS = 256;
+export const MAX_MEMORY_UNITS = 256;
 
 export const perceptron: Architecture<Perceptron> = {
   marks: { key: "sizes", tensor: "layers.0.weight" },
@@ -52,7 +52,7 @@ export const perceptron: Architecture<Perceptron> = {
   },
 };
 
-function checkShape({ sizes, memory = 0, pooling }: PerceptronShape): void {
+export function checkShape({ sizes, memory = 0, pooling }: PerceptronShape): void {
   const hidden = sizes.slice(1, -1);
   const tooLarge = (limit: string) =>
     new InputError(`is over the limit of ${limit}; use a smaller network`);

@@ -46,6 +46,15 @@ export abstract class ActionDistribution {
     this.value = value;
   }
 
+  /** The likeliest choice that stands for this action, or -1. */
+  find(action: number): number {
+    const { actions, outputs } = this;
+    let found = -1;
+    for (let choice = 0; choice < this.length; choice++)
+      if (actions[choice] === action && !(outputs[found] > outputs[choice])) found = choice;
+    return found;
+  }
+
   /** The choice that a uniform draw from [0, 1) picks. */
   abstract sample(draw: number): number;
 

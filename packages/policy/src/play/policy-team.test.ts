@@ -17,6 +17,9 @@ test.each([
   ["flat", ["aligned-padding", "file-info"], SHORT],
   ["flat", ["padding"], SHORT],
   ["per-host", ["alert-detail"], SHORT],
+  ["per-host-v2", ["alert-detail"], SHORT],
+  ["per-host-v2", ["alert-detail", "aligned-padding"], LARGER],
+  ["host-cells", ["file-info"], LARGER],
   ["per-host", ["alert-detail", "aligned-padding"], LARGER],
 ])(
   "%s with %s decides just when it is idle, within the mask",
@@ -53,7 +56,7 @@ test.each([
     await playChunk({ ...batch, step }, team, { seed: 1, first: 0, count: 4 });
     expect(faults).toEqual([]);
     expect(decisions.count).toBeGreaterThan(400);
-    const amplified = wrappers.includes("file-info") ? [16] : [];
+    const amplified = wrappers.includes("file-info") && network === "flat" ? [16] : [];
     const outliers = decisions.featuresFrom(0).filter((value) => !(value >= 0 && value <= 3));
     expect([...new Set(outliers)]).toEqual(amplified);
   },

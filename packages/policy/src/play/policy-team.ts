@@ -11,8 +11,16 @@ export class NotANumberError extends Error {
 export interface DecisionListener {
   /** If given, it keeps all of a chunk's decisions; otherwise they last for one tick. */
   readonly rows?: DecisionRows;
+  /** If given, it acts in the policy's place. The choice is then -1 if no row offers its action. */
+  demonstrate?(seat: number, tick: number): number;
   /** Called while the team's distribution holds that decision. */
-  onDecision(seat: number, tick: number, choice: number, rows: DecisionRows): void;
+  onDecision(
+    seat: number,
+    tick: number,
+    choice: number,
+    rows: DecisionRows,
+    decision: number,
+  ): void;
 }
 
 interface SeatState {
@@ -82,15 +90,23 @@ export class PolicyTeam implements Team {
       if (distribution.length === 0) continue;
       if (!Number.isFinite(distribution.highest))
         throw new NotANumberError("the network's output is NaN");
-      const choice = distribution.sample(random.next());
-      const action = distribution.actions[choice];
+      const shown = listener?.demonstrate?.(rows.seats[first + index], tick);
+      const choice =
+        shown === undefined ? distribution.sample(random.next()) : distribution.find(shown);
+      const action = shown ?? distribution.actions[choice];
       const parts = encoder.decode?.(action, random);
       if (parts) seat.action.set(parts);
       else seat.action[0] = action;
       seat.idleAt = tick + (seat.timing?.durations[action] ?? 1);
       encoder.remember?.(action);
-      listener?.onDecision(rows.seats[first + index], tick, choice, rows);
+      listener?.onDecision(rows.seats[first + index], tick, choice, rows, first + index);
     }
+  }
+
+  /** How far that seat has come, by its encoder. */
+  progressOf(slot: number, agent: number): number {
+    const count = this.seats.length / this.batch.agents.length;
+    return this.seats[agent * count + slot].encoder.progress?.() ?? 0;
   }
 
   /** Busy agents wait, and the idle ones add their decisions. */

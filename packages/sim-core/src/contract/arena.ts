@@ -41,6 +41,8 @@ export interface Side {
   readonly defaultOpponent?: string;
   /** How its policies see and act. The first that suits a scenario is the default, and else `flat`. */
   readonly encodings?: readonly Encoding[];
+  /** The shipped scripts that a trained policy is compared with, the weakest first. */
+  readonly baselines?: readonly string[];
   /** What `redoubt init` writes. In the installed package, `typescript` is a folder and `python` a file. */
   readonly starter?: { technique: string; wrappers: string[]; typescript: string; python: string };
 }

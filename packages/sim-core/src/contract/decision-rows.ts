@@ -44,7 +44,7 @@ export class DecisionRows {
 
   /** Adds a decision whose rows are ready. */
   addRows(features: Float32Array, actions: Int32Array): void {
-    const row = this.add(actions.length / this.choices);
+    const row = this.add(features.length / this.inputs);
     this.features.set(features, row * this.inputs);
     this.actions.set(actions, row * this.choices);
   }

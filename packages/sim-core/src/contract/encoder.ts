@@ -30,8 +30,22 @@ export interface Encoder {
   readonly choices: number;
   /** Called once for each agent in each episode, with only its own arrays, which change in place. */
   forSeat(agent: AgentSpec, observation: Values, mask: Uint8Array): SeatEncoder;
+  /** Whether its seats have `progress`. */
+  readonly hasProgress?: boolean;
+  /** For a central critic, and so for training only. */
+  readonly truth?: TruthEncoder;
   /** For whoever runs the model elsewhere. */
   describe?(): Legend;
+}
+
+/** More features for each of an encoder's rows, from the true state. */
+export interface TruthEncoder {
+  readonly inputs: number;
+  /** What it returns writes those of one row of a decision, from `cell` on. It is called for each in turn. */
+  forSeat(
+    agent: AgentSpec,
+    mask: Uint8Array,
+  ): (state: Float32Array, row: number, into: Float32Array, cell: number) => void;
 }
 
 /** What a model's rows, inputs and choices stand for, in words. */
@@ -51,7 +65,9 @@ export interface SeatEncoder {
   /** Called with the action that was then chosen. */
   remember?(action: number): void;
   /** For multi-discrete actions: the parts that the chosen one stands for. */
-  decode?(action: number, random: Random): readonly number[];
+  decode?(action: number, random: Random): ArrayLike<number>;
+  /** How far the agent has come, where the game's own reward misleads. Training can learn from its gains. */
+  progress?(): number;
 }
 
 /** For features: 1 for nothing, a half at `half`, and then towards 0. */

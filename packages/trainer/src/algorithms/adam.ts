@@ -13,10 +13,11 @@ export function initialAdam(parameters: number): AdamState {
 /** TensorFlow's Adam on one flat vector, with gradient clipping. It lasts for one learning rate. */
 export async function openAdam(
   tf: TensorFlow,
-  { policy, adam }: { policy: { parameters: Float32Array }; adam: AdamState },
+  parameters: Float32Array,
+  adam: AdamState,
   { learningRate, maxGradientNorm }: { learningRate: number; maxGradientNorm: number },
 ) {
-  const variable = tf.tidy(() => tf.variable(tf.tensor1d(policy.parameters)));
+  const variable = tf.tidy(() => tf.variable(tf.tensor1d(parameters)));
   const optimizer = tf.train.adam(learningRate, 0.9, 0.999, 1e-5);
   const saved = [tf.scalar(adam.steps, "int32"), ...adam.moments.map((each) => tf.tensor1d(each))];
   await optimizer.setWeights(saved.map((tensor) => ({ name: "", tensor })));

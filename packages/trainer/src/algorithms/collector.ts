@@ -40,18 +40,31 @@ export class Collector {
     const isPending = new Uint8Array(chunk.count * agents);
     const rewards = new Float64Array(isPending.length);
     const worth = new Float64Array(isPending.length);
+    const progress = new Float64Array(isPending.length);
     let steps = 0;
 
     const team = new PolicyTeam(batch, encoder, model, choices, {
       rows: to.rows,
-      onDecision(seat, tick, choice, rows) {
+      demonstrate: to.demonstrate,
+      onDecision(seat, tick, choice, rows, decision) {
         if (isPending[seat]) to.onOutcome(seat, rewards[seat], worth[seat], rows);
-        to.onDecision(seat, tick, choice, rows);
+        to.onDecision(seat, tick, choice, rows, decision);
         isPending[seat] = 1;
+        if (reward === "progress") progress[seat] = progressOf(seat);
         rewards[seat] = 0;
         worth[seat] = to.scale ?? 1;
       },
     });
+
+    const progressOf = (seat: number) => team.progressOf((seat / agents) | 0, seat % agents);
+
+    function pointsOf(seat: number, slot: number): number {
+      if (reward === "own") return batch.ownReward(slot, seat % agents);
+      if (reward === "team") return batch.rewards[slot];
+      const before = progress[seat];
+      progress[seat] = progressOf(seat);
+      return progress[seat] - before;
+    }
 
     function step(): void {
       for (let slot = 0; slot < chunk.count; slot++) steps += batch.live[slot];
@@ -59,9 +72,7 @@ export class Collector {
       for (let seat = 0; seat < isPending.length; seat++) {
         if (!isPending[seat]) continue;
         const slot = (seat / agents) | 0;
-        const points =
-          reward === "own" ? batch.ownReward(slot, seat % agents) : batch.rewards[slot];
-        rewards[seat] += worth[seat] * points;
+        rewards[seat] += worth[seat] * pointsOf(seat, slot);
         worth[seat] *= discount;
         isPending[seat] = batch.live[slot];
         if (!isPending[seat]) to.onOutcome(seat, rewards[seat], 0);

@@ -16,7 +16,7 @@ export interface Checkpoint {
   best?: { evaluation: number; steps: number; policy: Policy };
 }
 
-const FORMAT_VERSION = "2";
+const FORMAT_VERSION = "3";
 
 /** The arrays become tensors, and the rest is JSON that names them. */
 export function encodeCheckpoint(checkpoint: Checkpoint): Buffer {
@@ -42,7 +42,11 @@ export function decodeCheckpoint(bytes: Uint8Array, source: string): Checkpoint 
   }
   const checkpoint: Checkpoint = JSON.parse(state, (_, value) => arrays[value?.$tensor] ?? value);
   // Version 1 knew only PPO, and kept the policy with the best score.
-  if (version === "1") Object.assign(checkpoint.plan.recipe, { algorithm: "ppo", keepBy: "score" });
+  const { recipe } = checkpoint.plan;
+  if (version === "1") Object.assign(recipe, { algorithm: "ppo", keepBy: "score" });
+  // Up to version 2, PPO had one plain perceptron.
+  if (Number(version) <= 2 && recipe.algorithm === "ppo")
+    Object.assign(recipe, { memory: 0, pooling: false, critic: "shared", imitationUpdates: 0 });
   return checkpoint;
 }
 

@@ -2,7 +2,13 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } fr
 import { basename, join, resolve } from "node:path";
 import { encodePolicy, findEncoding, type Policy } from "@redoubt/policy";
 import { type Bundle, bundleOf, MANIFEST } from "@redoubt/runner";
-import { InputError, isShippedScenario, messageOf, type Side } from "@redoubt/sim-core";
+import {
+  InputError,
+  isShippedScenario,
+  messageOf,
+  readJsonFile,
+  type Side,
+} from "@redoubt/sim-core";
 import { type Lock, tryLock } from "@redoubt/store";
 import writeFileAtomic from "write-file-atomic";
 import { ALGORITHMS } from "../algorithms/registry.ts";
@@ -17,8 +23,9 @@ const CHECKPOINT = "checkpoint.safetensors";
 const LOCK = ".lock";
 const RECIPE = "recipe.json";
 const METRICS = "metrics.csv";
+const RESULT = "result.json";
 
-const jsonBytes = (value: unknown) => Buffer.from(`${JSON.stringify(value, null, 2)}\n`);
+export const jsonBytes = (value: unknown) => Buffer.from(`${JSON.stringify(value, null, 2)}\n`);
 
 /** Where training leaves its bundle, and beside that its checkpoint, recipe and metrics. */
 export class ResultFolder {
@@ -28,9 +35,13 @@ export class ResultFolder {
     }
   }
 
+  hasCheckpoint(): boolean {
+    return existsSync(join(this.path, CHECKPOINT));
+  }
+
   readCheckpoint(): Checkpoint {
     const path = join(this.path, CHECKPOINT);
-    if (!existsSync(path)) {
+    if (!this.hasCheckpoint()) {
       throw new InputError(`${this.path}: has no checkpoint to resume from; leave out --resume`);
     }
     return decodeCheckpoint(readFileSync(path), path);
@@ -61,6 +72,20 @@ export class ResultFolder {
   /** Removes an earlier result, and nothing else. */
   clear(): void {
     for (const name of this.resultFiles()) rmSync(join(this.path, name));
+  }
+
+  /** How the training here ended, unless it is yet to. */
+  readResult(): unknown {
+    const path = join(this.path, RESULT);
+    return existsSync(path) ? readJsonFile(path) : undefined;
+  }
+
+  saveResult(result: object): void {
+    writeFileAtomic.sync(join(this.path, RESULT), jsonBytes(result));
+  }
+
+  clearResult(): void {
+    rmSync(join(this.path, RESULT), { force: true });
   }
 
   bundleOf({ recipe, scenarios }: TrainingPlan, side: Side, policy: Policy): Bundle {
@@ -109,7 +134,7 @@ export class ResultFolder {
 
   private resultFiles(): string[] {
     const isOurs = (name: string) =>
-      [CHECKPOINT, POLICY, MANIFEST, RECIPE, METRICS].includes(name) ||
+      [CHECKPOINT, POLICY, MANIFEST, RECIPE, METRICS, RESULT].includes(name) ||
       name.startsWith(EVENT_FILE_PREFIX);
     return existsSync(this.path) ? readdirSync(this.path).filter(isOurs) : [];
   }

@@ -3,11 +3,12 @@ import { installedPath } from "@redoubt/sim-core";
 import { defaultSettings, listTrainable } from "./defaults.ts";
 
 test.each([
-  [{ algorithm: "ppo" }, "cage4", "per-host"],
-  [{ algorithm: "dqn" }, "chain-10", "per-node"],
+  [{ algorithm: "ppo" }, "cage4", "per-host-v2"],
+  [{ algorithm: "dqn" }, "chain-10", "per-node-v2"],
+  [{ algorithm: "tabular-q" }, "chain-10", "per-node"],
   [{ algorithm: "dqn", network: "flat" }, "cage4", "flat"],
   [{ algorithm: "ppo", network: "per-request" }, "web", "per-request"],
-  [{ algorithm: "ppo", side: "attacker" }, "chain-10", "per-node"],
+  [{ algorithm: "ppo", side: "attacker" }, "chain-10", "per-node-v2"],
 ])("%j with no scenario means %s and %s", async (wanted, scenario, network) => {
   const settings = await defaultSettings(wanted);
   expect(settings).toMatchObject({ scenario: [scenario], network, side: undefined });

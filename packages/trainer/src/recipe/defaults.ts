@@ -36,6 +36,10 @@ const FOR_Q: Partial<RecipeSettings> = {
 
 const BY_ALGORITHM: Record<AlgorithmName, Partial<RecipeSettings>> = {
   ppo: {
+    memory: 0,
+    pooling: false,
+    critic: "shared",
+    imitationUpdates: 0,
     episodesPerUpdate: 64,
     epochs: 1,
     minibatches: 16,
@@ -97,9 +101,11 @@ export async function defaultSettings(
     checkSchema(strictObject({ network: oneOf(names) }), { network }, "the recipe");
     offered = offered.filter(({ encoding }) => encoding.name === network);
   }
-  const isUsual = ({ encoding }: Trainable) =>
-    scenario ? (encoding.suits?.(scenario) ?? true) : encoding.defaultFor?.includes(algorithm);
-  return settingsFor(algorithm, offered.find(isUsual) ?? offered[0]);
+  const suited = offered.filter(
+    ({ encoding }) => !scenario || (encoding.suits?.(scenario) ?? true),
+  );
+  const usual = suited.find(({ encoding }) => encoding.defaultFor?.includes(algorithm));
+  return settingsFor(algorithm, usual ?? suited[0] ?? offered[0]);
 }
 
 function settingsFor(

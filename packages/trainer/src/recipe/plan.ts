@@ -1,4 +1,5 @@
-import { dirname } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { Game } from "@redoubt/arenas";
 import {
   checkSchema,
@@ -10,6 +11,8 @@ import {
   readJsonFile,
   readScenario,
   type ScenarioDocument,
+  type Seed,
+  seedSchema,
   seedText,
   strictObject,
   wholeNumber,
@@ -18,6 +21,7 @@ import type { Static } from "typebox";
 import * as Type from "typebox";
 import { DEFAULT_MINUTES, defaultSettings } from "./defaults.ts";
 import { KEYS_OF, positive, type RecipeSettings, SETTINGS } from "./settings.ts";
+import { readStartingBundle, settingsFrom } from "./starting-bundle.ts";
 
 const label = () =>
   Type.String({ pattern: "\\S", maxLength: 100, description: "it cannot be blank" });
@@ -28,7 +32,12 @@ const CHOICES = {
   team: label(),
   minutes: positive(1e5),
   steps: wholeNumber(1, 1e13),
+  testEpisodes: wholeNumber(1, 1e6),
 };
+
+export const CHOICE_KEYS = Object.keys(CHOICES) as (keyof typeof CHOICES)[];
+
+export const seedsSchema = () => Type.Array(seedSchema(), { minItems: 1, maxItems: 100 });
 
 export const recipeSchema = partial(
   strictObject({ ...SETTINGS, ...CHOICES, description: Type.String() }),
@@ -44,6 +53,9 @@ export interface TrainingPlan {
   scenarios: ScenarioDocument[];
 }
 
+/** The share of the usual learning rate that does not undo what a policy starts with. */
+const FINE_TUNING = 0.4;
+
 /** Flags win over the file, and that over the defaults. With no file, a resumed run's plan stands in. */
 export async function makePlan(
   file: string | undefined,
@@ -51,22 +63,38 @@ export async function makePlan(
   resumed?: TrainingPlan,
 ): Promise<TrainingPlan> {
   const given = checkPatch(flags, "the flags");
-  const base = file === undefined ? (resumed?.recipe ?? {}) : checkPatch(readJsonFile(file), file);
-  const patch: RecipePatch = { ...base, ...given };
+  const base = file === undefined ? (resumed?.recipe ?? {}) : readRecipe(file).patch;
+  const asked: RecipePatch = { ...base, ...given };
+  if (file !== undefined && given.from === undefined && asked.from !== undefined)
+    asked.from = besideFile(asked.from, file);
+  // A resumed run's recipe is whole already, and its bundle may be gone.
+  const bundle = base === resumed?.recipe ? undefined : await readStartingBundle(asked);
+  const patch = { ...(bundle && (await settingsFrom(bundle, asked))), ...asked };
   const { algorithm = "ppo" } = patch;
   const { minutes, steps } = [given, base, resumed?.recipe].find(hasBudget) ?? {
     minutes: DEFAULT_MINUTES[algorithm],
   };
-  const scenario = patch.scenario ?? (await defaultSettings({ ...patch, algorithm })).scenario;
+  const usual = bundle?.manifest.scenario;
+  const scenario =
+    patch.scenario ??
+    (usual === undefined ? undefined : [usual]) ??
+    (await defaultSettings({ ...patch, algorithm })).scenario;
 
-  const read = (folder: string) =>
-    scenario.map((name) => readScenario(name, folder, { maxSteps: patch.maxSteps }));
-  let scenarios: ScenarioDocument[];
-  if (given.scenario) scenarios = read(".");
-  else if (file === undefined) scenarios = resumed?.scenarios ?? read(".");
-  else scenarios = inField(file, "scenario", () => read(dirname(file)));
-
+  const readAll = (maxSteps?: number) => {
+    const read = (folder: string) =>
+      scenario.map((name) => readScenario(name, folder, { maxSteps }));
+    if (given.scenario) return read(".");
+    if (file === undefined) return resumed?.scenarios ?? read(".");
+    return inField(file, "scenario", () => read(dirname(file)));
+  };
+  let scenarios = readAll(patch.maxSteps);
+  if (bundle && bundle.manifest.arena !== scenarios[0].arena) {
+    const { name, arena } = bundle.manifest;
+    throw new InputError(`from: ${name} plays the ${arena} arena; give one of its scenarios`);
+  }
   const defaults = await defaultSettings({ ...patch, algorithm }, scenarios[0]);
+  if (patch.maxSteps === undefined && defaults.maxSteps) scenarios = readAll(defaults.maxSteps);
+  if (bundle && algorithm === "ppo") defaults.learningRate *= FINE_TUNING;
   const stray = Object.keys(patch).find(
     (key) => key in SETTINGS && !KEYS_OF[algorithm].includes(key),
   );
@@ -74,12 +102,32 @@ export async function makePlan(
     throw new InputError(
       `"${stray}" is no setting of ${algorithm}; leave it out, or change the algorithm`,
     );
-  return { recipe: { ...defaults, ...patch, side: defaults.side, minutes, steps }, scenarios };
+  return {
+    recipe: { ...defaults, ...patch, scenario, side: defaults.side, minutes, steps },
+    scenarios,
+  };
+}
+
+/** A file's `seed` can be a list, which is then given apart. */
+export function readRecipe(file: string): { patch: RecipePatch; seeds?: Seed[] } {
+  const data = readJsonFile(file) as { seed?: unknown } | null;
+  if (!Array.isArray(data?.seed)) return { patch: checkPatch(data, file) };
+  const { seed, ...rest } = data;
+  return {
+    patch: checkPatch(rest, file),
+    seeds: checkSchema(seedsSchema(), seed, `${file}: seed`),
+  };
+}
+
+/** A path in a file is relative to it. The name of a shipped bundle is not. */
+export function besideFile(reference: string, file: string): string {
+  const path = resolve(dirname(file), reference);
+  return existsSync(path) ? path : reference;
 }
 
 const hasBudget = (patch?: RecipePatch) => (patch?.minutes ?? patch?.steps) !== undefined;
 
-function checkPatch(data: unknown, source: string): RecipePatch {
+export function checkPatch(data: unknown, source: string): RecipePatch {
   const patch = checkSchema(recipeSchema, data, source);
   if (patch.minutes !== undefined && patch.steps !== undefined) {
     throw fieldError(source, "", 'give one budget: "minutes" or "steps"');

@@ -1,4 +1,4 @@
-import { MAX_HIDDEN_LAYERS, MAX_HIDDEN_UNITS } from "@redoubt/policy";
+import { MAX_HIDDEN_LAYERS, MAX_HIDDEN_UNITS, MAX_MEMORY_UNITS } from "@redoubt/policy";
 import { odds, oneOf, seedSchema, seedText, strictObject, wholeNumber } from "@redoubt/sim-core";
 import type { Static } from "typebox";
 import * as Type from "typebox";
@@ -22,7 +22,7 @@ const COMMON = {
   episodesPerUpdate: wholeNumber(1, 4096),
   learningRate: Type.Number({ exclusiveMinimum: 0 }),
   discount: odds(),
-  reward: oneOf(["own", "team"]),
+  reward: oneOf(["own", "team", "progress"]),
   rewardScale: Type.Number({ exclusiveMinimum: 0 }),
   evaluateEvery: wholeNumber(1, 1e6),
   evaluationEpisodes: wholeNumber(1, 1e5),
@@ -32,8 +32,13 @@ const COMMON = {
 const NEURAL = {
   hidden: Type.Array(wholeNumber(1, MAX_HIDDEN_UNITS), { maxItems: MAX_HIDDEN_LAYERS }),
   maxGradientNorm: positive(1e9),
+  from: Type.Optional(Type.String({ minLength: 1 })),
 };
 const PPO = {
+  memory: wholeNumber(0, MAX_MEMORY_UNITS),
+  pooling: Type.Boolean(),
+  critic: oneOf(["shared", "central"]),
+  imitationUpdates: wholeNumber(0, 1e6),
   epochs: wholeNumber(1, 100),
   minibatches: wholeNumber(1, 4096),
   schedule: oneOf(["linear", "cosine", "constant"]),

@@ -4,14 +4,19 @@ import type { RecipeSettings } from "../../recipe/settings.ts";
 
 /** What one decision is trained towards. */
 export interface PpoSample {
-  /** Which of its unmasked choices was made, and how likely that was at the time. */
+  /** Its place in the rollout's rows. */
+  decision: number;
+  /** Which of its unmasked choices was made (-1 for a teacher's action that none is), and how likely that was at the time. */
   choice: number;
   logProbability: number;
   advantage: number;
   return: number;
 }
 
-export type LossWeights = Pick<RecipeSettings, "clip" | "entropyBonus" | "valueWeight">;
+export type LossWeights = Pick<RecipeSettings, "clip" | "entropyBonus" | "valueWeight"> & {
+  /** If so, the surrogate is the log-probability of each choice, which a teacher made. */
+  isImitating?: boolean;
+};
 
 /** Means over the decisions, under CleanRL's names. */
 export type LossParts = ReturnType<typeof noLoss>;
@@ -23,6 +28,8 @@ export const noLoss = () => ({
   clipFraction: 0,
 });
 
+export type Loss = { loss: number; gradient: Float32Array; parts: LossParts };
+
 const distribution = new Categorical();
 
 /**
@@ -33,46 +40,70 @@ export function ppoLoss(
   rows: DecisionRows,
   samples: readonly PpoSample[],
   outputs: Float32Array,
-  { clip, entropyBonus, valueWeight }: LossWeights,
-): { loss: number; gradient: Float32Array; parts: LossParts } {
-  const parts = noLoss();
-  const gradient = new Float32Array(outputs.length);
+  { clip, entropyBonus, valueWeight, isImitating }: LossWeights,
+): Loss {
+  const { gradient, parts } = valueLoss(rows, samples, outputs, valueWeight);
   const share = 1 / samples.length;
 
   for (let decision = 0; decision < samples.length; decision++) {
     const sample = samples[decision];
     const { choice, advantage } = sample;
+    if (choice < 0) continue;
     distribution.read(rows, decision, outputs);
-    const { length, cells, weights, outputs: logits, total, logTotal, value } = distribution;
+    const { length, cells, weights, outputs: logits, total, logTotal } = distribution;
 
-    const logRatio = logits[choice] - logTotal - sample.logProbability;
+    const logProbability = logits[choice] - logTotal;
+    const logRatio = logProbability - sample.logProbability;
     const ratio = Math.exp(logRatio);
     const clipped = Math.min(Math.max(ratio, 1 - clip), 1 + clip);
     const surrogate = Math.min(ratio * advantage, clipped * advantage);
-    const valueError = value - sample.return;
     let meanLogit = 0;
     for (let index = 0; index < length; index++) meanLogit += weights[index] * logits[index];
     meanLogit /= total;
     const entropy = logTotal - meanLogit;
 
-    parts.policyLoss -= share * surrogate;
-    parts.valueLoss += (share * valueError * valueError) / 2;
+    parts.policyLoss -= share * (isImitating ? logProbability : surrogate);
     parts.entropy += share * entropy;
     parts.approxKl += share * (ratio - 1 - logRatio);
-    parts.clipFraction += share * +(clipped !== ratio);
+    parts.clipFraction += clipped === ratio ? 0 : share;
 
     // Where the clipped term is the smaller, the surrogate is flat.
-    const byLogProbability = surrogate < ratio * advantage ? 0 : -ratio * advantage;
+    const ofSurrogate = surrogate < ratio * advantage ? 0 : -ratio * advantage;
+    const byLogProbability = isImitating ? -1 : ofSurrogate;
     const perWeight = share / total;
     for (let index = 0; index < length; index++) {
       const ofEntropy = entropyBonus * (logits[index] - meanLogit);
       gradient[cells[index]] = perWeight * weights[index] * (ofEntropy - byLogProbability);
     }
     gradient[cells[choice]] += share * byLogProbability;
-    for (let row = rows.bounds[decision]; row < rows.bounds[decision + 1]; row++) {
-      gradient[row * rows.outputs + rows.choices] = share * valueWeight * valueError;
-    }
   }
   const loss = parts.policyLoss + valueWeight * parts.valueLoss - entropyBonus * parts.entropy;
   return { loss, gradient, parts };
+}
+
+/** Half the squared error of each state's value, times `weight`. */
+export function valueLoss(
+  rows: DecisionRows,
+  samples: readonly PpoSample[],
+  outputs: Float32Array,
+  weight: number,
+): Loss {
+  const parts = noLoss();
+  const gradient = new Float32Array(outputs.length);
+  const share = 1 / samples.length;
+  for (let decision = 0; decision < samples.length; decision++) {
+    const error = stateValue(rows, decision, outputs) - samples[decision].return;
+    parts.valueLoss += (share * error * error) / 2;
+    for (let row = rows.bounds[decision]; row < rows.bounds[decision + 1]; row++)
+      gradient[row * rows.outputs + rows.choices] = share * weight * error;
+  }
+  return { loss: weight * parts.valueLoss, gradient, parts };
+}
+
+/** The sum of its rows' last outputs. */
+export function stateValue(rows: DecisionRows, decision: number, outputs: Float32Array): number {
+  let value = 0;
+  for (let row = rows.bounds[decision]; row < rows.bounds[decision + 1]; row++)
+    value += outputs[row * rows.outputs + rows.choices];
+  return value;
 }

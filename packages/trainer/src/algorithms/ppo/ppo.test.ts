@@ -6,7 +6,7 @@ import { ppoUpdate } from "./ppo.ts";
 import { createShard } from "./shard.ts";
 
 /** Another arena altogether: a cue shows one of 3 doors, and that door pays 1, but a tick later. */
-function doors(size) {
+function doors(size, isShownOnce = false) {
   const agent = {
     name: "player",
     observation: { type: "float32", ...packFields([{ name: "cue", length: 3, high: 7 }]) },
@@ -18,8 +18,13 @@ function doors(size) {
     () => new Float64Array(size),
   );
   const streams = [];
-  const cue = (slot) =>
-    observations.fill(0, 3 * slot, 3 * slot + 3).set([7], 3 * slot + streams[slot].below(3));
+  const right = [];
+  const cue = (slot) => {
+    observations.fill(0, 3 * slot, 3 * slot + 3);
+    if (isShownOnce && ticks[slot] > 0) return;
+    right[slot] = streams[slot].below(3);
+    observations[3 * slot + right[slot]] = 7;
+  };
   masks.fill(1);
   return {
     spec: { agents: [agent], maxSteps: 11, figures: ["score"] },
@@ -34,7 +39,7 @@ function doors(size) {
       for (let slot = 0; slot < size; slot++) {
         if (!live[slot]) continue;
         scores[slot] += rewards[slot] = owed[slot];
-        owed[slot] = observations[3 * slot + actions[slot]] / 7;
+        owed[slot] = +(actions[slot] === right[slot]);
         live[slot] = +(++ticks[slot] < 11);
         cue(slot);
       }
@@ -44,7 +49,7 @@ function doors(size) {
   };
 }
 
-async function trainDoors(updates, changes = {}) {
+async function trainDoors(updates, changes = {}, isShownOnce = false) {
   const tf = await useBackend("wasm");
   const settings = {
     ...(await defaultSettings({ algorithm: "ppo", network: "flat" })),
@@ -53,11 +58,15 @@ async function trainDoors(updates, changes = {}) {
     learningRate: 0.02,
     ...changes,
   };
-  const perceptron = initialPerceptron({ sizes: [3, 8, 4] }, new Random(streamWords(0, 0, "", 1)));
+  const perceptron = initialPerceptron(
+    { sizes: [3, 8, 4], memory: settings.memory },
+    new Random(streamWords(0, 0, "", 1)),
+  );
   using model = await openModel(perceptron, "wasm");
   using other = await openModel(perceptron, "wasm");
-  const games = [{ side: { metrics: [{ figure: "score" }] }, createBatch: doors }];
-  const shards = [model, other].map((each) => createShard(each, games, 16, settings));
+  const createBatch = (size) => doors(size, isShownOnce);
+  const games = [{ side: { metrics: [{ figure: "score" }] }, createBatch }];
+  const shards = [model, other].map((each) => createShard({ policy: each }, games, 16, settings));
   let learner = {
     policy: { network: "flat", ...perceptron },
     adam: initialAdam(perceptron.parameters.length),
@@ -81,10 +90,19 @@ test("learns a tiny task through the contract alone, and leaks no tensor", async
   expect(reports.at(-1).tensors).toBe(reports[0].tensors);
 });
 
-test("before any step, training finds the probabilities that play gave", async () => {
-  const [report] = await trainDoors(1, { minibatches: 1 });
-  expect(report).toMatchObject({ approxKl: 0, clipFraction: 0 });
+test("memory learns a cue that is shown once, which a plain network cannot", async () => {
+  const scoreWith = async (memory) => (await trainDoors(50, { memory }, true)).at(-1).score;
+  expect(await scoreWith(4)).toBeGreaterThan(9);
+  expect(await scoreWith(0)).toBeLessThan(5.5);
 });
+
+test.each([0, 4])(
+  "before any step, training finds the probabilities that play gave, with memory %i",
+  async (memory) => {
+    const [report] = await trainDoors(1, { minibatches: 1, memory });
+    expect(report).toMatchObject({ approxKl: 0, clipFraction: 0 });
+  },
+);
 
 test("a loss that turns NaN is thrown", async () => {
   await expect(trainDoors(3, { rewardScale: 1e300 })).rejects.toThrow(NotANumberError);
@@ -92,8 +110,7 @@ test("a loss that turns NaN is thrown", async () => {
 
 test("gradients are averaged, and cut to the longest norm", async () => {
   const firstMoment = async (maxGradientNorm) => {
-    const before = { policy: { parameters: new Float32Array(2) }, adam: initialAdam(2) };
-    using adam = await openAdam(await useBackend("wasm"), before, {
+    using adam = await openAdam(await useBackend("wasm"), new Float32Array(2), initialAdam(2), {
       learningRate: 0.1,
       maxGradientNorm,
     });

@@ -6,6 +6,7 @@ import type { Shard } from "./shard.ts";
 export interface ShardSetup {
   plan: TrainingPlan;
   policy: NeuralWeights;
+  critic?: NeuralWeights;
   count: number;
 }
 

@@ -9,9 +9,13 @@ import type { ShardSetup } from "./shard-threads.ts";
 let shard: Shard;
 
 export default async function start(backend: TensorBackend): Promise<void> {
-  const { plan, policy, count } = Piscina.workerData as ShardSetup;
+  const { plan, policy, critic, count } = Piscina.workerData as ShardSetup;
   const size = Math.ceil(plan.recipe.episodesPerUpdate / count);
-  shard = createShard(await openModel(policy, backend), await openGames(plan), size, plan.recipe);
+  const models = {
+    policy: await openModel(policy, backend),
+    critic: critic && (await openModel(critic, backend)),
+  };
+  shard = createShard(models, await openGames(plan), size, plan.recipe);
 }
 
 export const collect: Shard["collect"] = (task) => shard.collect(task);

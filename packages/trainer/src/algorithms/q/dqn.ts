@@ -56,7 +56,7 @@ async function dqnUpdate(
   const { memories } = before;
   using model = await openModel(before.policy, backend);
   using targetModel = await openModel({ ...before.policy, parameters: before.target }, backend);
-  using adam = await openAdam(await useBackend(backend), before, settings);
+  using adam = await openAdam(await useBackend(backend), model.parameters, before.adam, settings);
   const replay = new ReplayMemory(memories, collectors[0].encoder);
   const random = new Random(streamWords(trainingSeed(settings), before.updates, "replay", 1));
   const losses: number[] = [];
