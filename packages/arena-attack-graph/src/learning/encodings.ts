@@ -1,8 +1,8 @@
 import type { Encoding } from "@redoubt/sim-core";
 import { perMachineEncoder } from "./per-machine.ts";
 import { perNodeEncoder } from "./per-node.ts";
-import { perRequestEncoder } from "./per-request.ts";
 import { perNodeV2Encoder } from "./per-node-v2.ts";
+import { perRequestEncoder } from "./per-request.ts";
 
 const SHARED = { discount: 0.015, rewardScale: 0.05, evaluationEpisodes: 20 };
 

@@ -4,7 +4,17 @@ import { HostMark } from "../rules/codes.ts";
 import type { Rules } from "../scenario/compile.ts";
 
 /** Fields with one value, from 0 to 1, for each position of each zone. An absent host reads 0. */
-const HOST_FIELDS = ["present", "held", "anchored", "root", "userFile", "rootFile", "decoy", "impacted", "failureOdds"];
+const HOST_FIELDS = [
+  "present",
+  "held",
+  "anchored",
+  "root",
+  "userFile",
+  "rootFile",
+  "decoy",
+  "impacted",
+  "failureOdds",
+];
 
 export function describeState({ scenario, zones, slots, ticks, defenderCount }: Rules): ArraySpec {
   const longestAction = Math.max(...Object.values(scenario.blue.durations));

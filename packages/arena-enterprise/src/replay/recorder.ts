@@ -3,7 +3,7 @@ import { type AgentBuffers, type AgentSpec, InputError, type Recorder } from "@r
 import type { Engine } from "../engine/engine.ts";
 import type { Layout } from "../observation/layout.ts";
 import type { View } from "../observation/view.ts";
-import { HostMark, Figure, NONE, Outcome, SIGNAL_COUNT, Signal } from "../rules/codes.ts";
+import { Figure, HostMark, NONE, Outcome, SIGNAL_COUNT, Signal } from "../rules/codes.ts";
 import { CAUSES } from "../rules/figures.ts";
 import type { Rules } from "../scenario/compile.ts";
 import {
