@@ -12,8 +12,12 @@ const observers = tableOf<Observer>(
   () => new Observer(new Tile()),
 );
 
+export function tileOf(slot: i32): Tile {
+  return observers[slot / TILE_SIZE].tile;
+}
+
 const episodes = tableOf<Episode>(size, (slot: i32) => {
-  const tile = observers[slot / TILE_SIZE].tile;
+  const tile = tileOf(slot);
   const episode = new Episode(tile, slot);
   tile.episodes.push(episode);
   return episode;

@@ -66,7 +66,7 @@ export class Defender {
   action: BlueAction = sleep;
   private target: Host;
   private readonly timer: Timer;
-  private ticksLeftAtEnd: i32 = 0;
+  ticksLeftAtEnd: i32 = 0;
   outcome: Outcome = Outcome.None;
   /** Where its observation starts among the batch's. */
   readonly firstCell: i32;
@@ -92,10 +92,6 @@ export class Defender {
     this.outcome = Outcome.None;
     this.processAlerts = this.networkAlerts = 0;
     ownRewards[this.seat] = 0;
-  }
-
-  get ticksLeft(): i32 {
-    return this.timer.ticksLeft === STOPPED ? this.ticksLeftAtEnd : this.timer.ticksLeft;
   }
 
   stop(): void {
@@ -168,6 +164,8 @@ function analyse(host: Host): Outcome {
 
 function restore(host: Host): Outcome {
   const episode = host.zone.episode;
+  episode.ledger.count(Figure.Restores);
+  if (host.isHeld) episode.ledger.count(Figure.NeededRestores);
   endWhere(host, () => true);
   host.decoyProcess = 0;
   host.files = 0;

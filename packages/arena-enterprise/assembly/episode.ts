@@ -1,5 +1,5 @@
 import { Random } from "../../sim-core/src/random/random.ts";
-import { NONE, SHARED_STREAMS } from "../src/rules/codes.ts";
+import { Figure, NONE, SHARED_STREAMS } from "../src/rules/codes.ts";
 import { BeliefMachine, hasTable } from "./beliefs.ts";
 import { Defender } from "./blue.ts";
 import { TILE_SIZE } from "./buffers.ts";
@@ -86,7 +86,13 @@ export class Episode {
     this.phaseEnd = this.timer.ticksLeft = this.footholdCount = 0;
     forgetUnsettled();
     this.ledger.reset();
-    for (let index = 0; index < scenario.zoneCount; index++) this.zones[index].reset(networkRandom);
+    for (let index = 0; index < scenario.zoneCount; index++) {
+      const zone = this.zones[index];
+      zone.reset(networkRandom);
+      if (zone.defender === null) continue;
+      this.ledger.changeRate(Figure.DefendedHostTicks, zone.hostCount);
+      this.ledger.changeRate(Figure.CleanHostTicks, zone.hostCount);
+    }
     for (let index = 0; index < hostCount; index++) {
       const host = this.host(index);
       host.signals = host.files = 0;

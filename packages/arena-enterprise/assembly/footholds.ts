@@ -116,7 +116,7 @@ export function give(foothold: Foothold): void {
   foothold.id = attacker.footholds.length;
   attacker.footholds.push(foothold);
   changeFootholdCount(attacker, 1);
-  if (!host.isHeld) changeHostRate(host, Figure.HeldHostTicks, 1);
+  if (!host.isHeld) changeHeld(host, 1);
   foothold.next = host.foothold;
   host.foothold = foothold;
   changedFootholds.push(foothold);
@@ -174,7 +174,7 @@ function end(foothold: Foothold): void {
     host.isRooted = false;
     changeHostRate(host, Figure.RootHostTicks, -1);
   }
-  if (!host.isHeld) changeHostRate(host, Figure.HeldHostTicks, -1);
+  if (!host.isHeld) changeHeld(host, -1);
   changedFootholds.push(foothold);
   ended.push(foothold);
 }
@@ -205,6 +205,12 @@ function changeFootholdCount(attacker: Attacker, change: i32): void {
   attacker.episode.footholdCount += change;
   if (attacker.isActive !== wasActive && !attacker.startsInside)
     attacker.episode.ledger.changeRate(Figure.ActiveAttackerTicks, change);
+}
+
+function changeHeld(host: Host, change: i32): void {
+  changeHostRate(host, Figure.HeldHostTicks, change);
+  changeHostRate(host, Figure.CleanHostTicks, -change);
+  if (change > 0 && host.defender) host.zone.episode.ledger.count(Figure.Compromises);
 }
 
 /** These figures count the defended hosts only. */

@@ -1,9 +1,11 @@
 // The true state, for replays, reports and trainers. `src/engine/core.ts` describes each of these.
 
 import { Blue, NONE, RedAction } from "../src/rules/codes.ts";
-import { episodeIn, hostIn } from "./batch.ts";
-import { ownRewards } from "./buffers.ts";
+import { episodeIn, hostIn, tileOf } from "./batch.ts";
+import { ownRewards, size, TILE_SIZE } from "./buffers.ts";
 import type { Foothold } from "./footholds.ts";
+import { defenderCount } from "./scenario.ts";
+import { STOPPED } from "./timers.ts";
 
 export function tick(slot: i32): i32 {
   return episodeIn(slot).tick;
@@ -87,7 +89,9 @@ export function isRoot(foothold: Foothold): bool {
 }
 
 export function ticksLeft(slot: i32, defender: i32): i32 {
-  return episodeIn(slot).defenders[defender].ticksLeft;
+  // Trainers ask for every seat in every tick, and the tile's timers lie closer than its defenders.
+  const left = tileOf(slot).defenders.ticksLeftAt((slot % TILE_SIZE) * defenderCount + defender);
+  return left === STOPPED ? episodeIn(slot).defenders[defender].ticksLeftAtEnd : left;
 }
 
 export function outcome(slot: i32, defender: i32): i32 {
@@ -95,7 +99,7 @@ export function outcome(slot: i32, defender: i32): i32 {
 }
 
 export function ownReward(slot: i32, defender: i32): f64 {
-  return ownRewards[episodeIn(slot).defenders[defender].seat];
+  return ownRewards[defender * size + slot];
 }
 
 export function underWay(slot: i32, index: i32): i32 {

@@ -29,6 +29,10 @@ export class Timers<Owner> {
     this.owners[this.count++] = owner;
   }
 
+  ticksLeftAt(index: i32): i32 {
+    return this.ticksLeft[index];
+  }
+
   /** One that has run out must be set again first, or it stops. */
   runDown(): void {
     for (let at = this.addressOf(0), end = this.addressOf(this.count); at < end; at += 16)

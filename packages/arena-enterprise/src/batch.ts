@@ -19,7 +19,7 @@ export function createBatch(
   const engine = new Engine(views, specs, strategy, size);
   const { rules, core, buffers } = engine;
   const state = describeState(rules);
-  const { figures, breakdowns } = describeFigures(rules);
+  const { figures, breakdowns, measures } = describeFigures(rules);
   const reporter = views.some((view) => view.hasReports)
     ? createReporter(engine, views)
     : undefined;
@@ -34,6 +34,7 @@ export function createBatch(
       maxSteps: rules.ticks,
       figures,
       breakdowns,
+      measures,
       state,
     },
     size,

@@ -152,3 +152,19 @@ test("deploying vsftpd again mends that one service", () => {
   sim.blue("DeployDecoy RZA.u0");
   expect(sim.failureOddsOn("RZA.u0")).toBeCloseTo(0.1);
 });
+
+test("the figures count compromises of defended hosts, clean hosts, and the Restores that were needed", () => {
+  const sim = createSimulation();
+  sim.plant("RZA.u0", "RZA.u0 plain", "RZA.u1", "CON.u0");
+  sim.blue("Restore RZA.u0");
+  sim.blue("Restore RZA.u0");
+  const defendedHostTicks = 11 * 7 * 16;
+  expect(sim.figures()).toMatchObject({
+    compromises: 2,
+    heldHostTicks: 5 + 11,
+    cleanHostTicks: defendedHostTicks - 16,
+    defendedHostTicks,
+    restores: 2,
+    neededRestores: 1,
+  });
+});

@@ -85,7 +85,12 @@ export enum Figure {
   RootHostTicks,
   /** The first of the counts of red actions, which follow in the order of `RedAction`. */
   RedActions,
-  Phases = RedActions + 9,
+  Compromises = RedActions + 9,
+  CleanHostTicks,
+  DefendedHostTicks,
+  Restores,
+  NeededRestores,
+  Phases,
 }
 
 /** In the order of the true state's fields. */

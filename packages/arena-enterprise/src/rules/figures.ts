@@ -1,3 +1,4 @@
+import type { Measure } from "@redoubt/sim-core";
 import type { Rules } from "../scenario/compile.ts";
 
 /** In the order of their figures. */
@@ -9,6 +10,24 @@ const FIXED_FIGURES = [
   ...["activeAttackerTicks", "heldHostTicks", "rootHostTicks"],
   ...["discover", "aggressiveScan", "stealthScan", "probe", "exploit", "escalate"],
   ...["impactAction", "degrade", "withdraw"],
+  ...["compromises", "cleanHostTicks", "defendedHostTicks", "restores", "neededRestores"],
+];
+
+/** What papers on defenders report beside the score. */
+const MEASURES: Measure[] = [
+  { name: "timeToRecover", title: "Ticks to recover", of: "heldHostTicks", per: "compromises" },
+  {
+    name: "cleanHosts",
+    title: "Share of clean hosts",
+    of: "cleanHostTicks",
+    per: "defendedHostTicks",
+  },
+  {
+    name: "restorePrecision",
+    title: "Precision of Restores",
+    of: "neededRestores",
+    per: "restores",
+  },
 ];
 
 export function describeFigures({ scenario, zones }: Rules) {
@@ -17,5 +36,6 @@ export function describeFigures({ scenario, zones }: Rules) {
   return {
     figures: [...FIXED_FIGURES, ...phase, ...zone],
     breakdowns: { zone, cause: [...CAUSES], phase },
+    measures: MEASURES,
   };
 }

@@ -18,7 +18,7 @@ import { terminalTable } from "./text.ts";
 const reachedIn = (figures: Record<string, number>, { reachedIf }: Metric) =>
   reachedIf ? figures[reachedIf] : 1;
 
-/** Scores side by side, then where the points went, then the failures. */
+/** Scores side by side, then where the points went and the other measures, then the failures. */
 export function formatResults(results: readonly Result[]): string {
   const titles = results.map((result) =>
     printable(`${matchTitle(result)}, ${counted(result.episodes, "episode")}, seed ${result.seed}`),
@@ -68,7 +68,16 @@ export function formatResults(results: readonly Result[]): string {
           ]),
       ),
     });
-    return [`${chalk.bold(title)}\n${summary}`, ...(parts.includes("\n") ? [parts] : [])];
+    const measures = terminalTable({
+      header: ["", ...scored.map(({ submission }) => submission)],
+      align: `l${"r".repeat(scored.length)}`,
+      rows: (scored[0].measures ?? []).map(({ title }, index) => [
+        title,
+        ...scored.map((result) => result.measures?.[index].value?.toFixed(2) ?? "none"),
+      ]),
+    });
+    const filled = [parts, measures].filter((table) => table.includes("\n"));
+    return [`${chalk.bold(title)}\n${summary}`, ...filled];
   });
   const failures = results.flatMap((result) =>
     result.status === "ok" ? [] : formatFailure(result.submission, result),

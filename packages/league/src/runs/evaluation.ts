@@ -164,6 +164,8 @@ export type Result = {
       figures: Record<string, number>;
       /** Sets of figures that each sum to the score. */
       breakdowns: Record<string, string[]>;
+      /** Ratios of figures. One is null if its divisor is 0. */
+      measures?: { name: string; title: string; value: number | null }[];
       /** The figures that rank it. `scores` and `mean` are of the first. */
       metrics: readonly Metric[];
     }
@@ -195,6 +197,11 @@ export function resultOf(candidate: Candidate, outcome: Outcome | Failure): Resu
     scores: [...scores],
     figures,
     breakdowns: spec.breakdowns,
+    measures: spec.measures?.map(({ name, title, of, per }) => ({
+      name,
+      title,
+      value: figures[per] > 0 ? figures[of] / figures[per] : null,
+    })),
     metrics,
   };
 }

@@ -1,4 +1,5 @@
 import type { Seed } from "../random/seeds.ts";
+import type { Measure } from "./metrics.ts";
 
 export type ValueType = "uint8" | "int32" | "float32";
 export type Values = Uint8Array | Int32Array | Float32Array;
@@ -75,6 +76,7 @@ export interface EnvironmentSpec<Layout = unknown> {
   figures: string[];
   /** Sets of figures that each sum to the first side's score, such as `zone` or `cause`. */
   breakdowns: Record<string, string[]>;
+  measures?: Measure[];
   state: ArraySpec;
 }
 

@@ -16,3 +16,11 @@ export interface Metric {
 export function findMetric(metrics: readonly Metric[], by?: string): Metric {
   return by === undefined ? metrics[0] : findNamed("metric", by, metrics, ({ figure }) => figure);
 }
+
+/** One figure divided by another. It is taken over all of a run's episodes, since one may have no divisor. */
+export interface Measure {
+  name: string;
+  title: string;
+  of: string;
+  per: string;
+}
