@@ -52,6 +52,12 @@ const pythonEnvironment = (size: number, rounds: number) =>
 export const ENTERPRISE: Benchmarks = {
   "library, round-robin": library({ agent: "round-robin", episodes: 20_000 }),
   "library, batches of 1,000": library({ agent: "round-robin", episodes: 10_000, batchSize: 1000 }),
+  "library, a batched agent on 1,000": library({
+    agent: "batched round-robin",
+    episodes: 10_000,
+    batchSize: 1000,
+  }),
+  "library, a second batch": library({ agent: "round-robin", episodes: 10_000, isSecond: true }),
   "library, random defenders": library({ agent: "random", episodes: 3000 }),
   "library, discovery red": library({ agent: "round-robin", episodes: 5000, red: "discovery" }),
   "library, stealthy-red": library({

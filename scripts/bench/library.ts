@@ -1,6 +1,9 @@
 // One measurement of the library, in a process of its own. Prints steps a second, and its peak memory in MB.
 import {
+  type AgentContext,
   type ArenaName,
+  type BatchedAgent,
+  type CreateAgent,
   createBatch,
   createEnvironment,
   createGym,
@@ -16,11 +19,13 @@ import roundRobin from "../../submissions/round-robin-v1/agent.ts";
 export type LibraryCase = Pick<PlayOptions<ArenaName>, "scenario" | "batchSize"> & {
   episodes: number;
   red?: string;
+  /** Whether the process has played the same once before. */
+  isSecond?: boolean;
   agent: keyof typeof AGENTS;
 };
 
 const TICKS = 498;
-const { agent, ...options }: LibraryCase = JSON.parse(process.argv[2]);
+const { agent, isSecond, ...options }: LibraryCase = JSON.parse(process.argv[2]);
 const sum = (values: number[]) => values.reduce((total, value) => total + value);
 
 async function stepSingle(): Promise<number> {
@@ -64,7 +69,33 @@ async function stepGym(): Promise<number> {
   return options.episodes * 256;
 }
 
-const defend = async (defender: typeof random) =>
+/** Round-robin as a batched agent, which alone is given a large batch whole. */
+function batchedRoundRobin(contexts: AgentContext[]): BatchedAgent {
+  const { hosts, actions, fields, sleep } = contexts[0].layout;
+  const turns = new Int32Array(contexts.length).fill(hosts.length - 1);
+  const busyTicks = new Int32Array(contexts.length);
+  const chosen = new Int32Array(contexts.length);
+  return {
+    act(observations, masks) {
+      const width = observations.length / chosen.length;
+      for (let row = 0; row < chosen.length; row++) {
+        chosen[row] = sleep;
+        if (busyTicks[row]-- > 0) continue;
+        const foundFile = observations[row * width + fields.files.offset + turns[row]] === 1;
+        while (!foundFile) {
+          turns[row] = (turns[row] + 1) % hosts.length;
+          if (masks[row * actions.length + hosts[turns[row]].analyse]) break;
+        }
+        chosen[row] = foundFile ? hosts[turns[row]].restore : hosts[turns[row]].analyse;
+        busyTicks[row] = actions[chosen[row]].duration - 1;
+      }
+      return chosen;
+    },
+  };
+}
+batchedRoundRobin.isBatched = true;
+
+const defend = async (defender: CreateAgent) =>
   (await play(defender, { wrappers: ["file-info"], ...options })).scores.length * TICKS;
 const fuzz = async (fuzzer: typeof mutator, wrappers: string[]) =>
   sum((await play(fuzzer, { arena: "coverage", wrappers, ...options })).figures.runs);
@@ -72,6 +103,7 @@ const fuzz = async (fuzzer: typeof mutator, wrappers: string[]) =>
 /** Each returns how many steps it took. */
 const AGENTS = {
   "round-robin": () => defend(roundRobin),
+  "batched round-robin": () => defend(batchedRoundRobin),
   random: () => defend(random),
   single: stepSingle,
   batch: stepBatch,
@@ -83,5 +115,9 @@ const AGENTS = {
 };
 
 let started = performance.now();
+if (isSecond) {
+  await AGENTS[agent]();
+  started = performance.now();
+}
 const steps = await AGENTS[agent]();
 console.log((steps * 1000) / (performance.now() - started), process.resourceUsage().maxRSS / 1024);
