@@ -77,6 +77,7 @@ export const ENTERPRISE: Benchmarks = {
   },
   "evaluate, 20,000 episodes": evaluation("round-robin-v2", 20_000),
   "evaluate, sentinel": evaluation("sentinel", 5000),
+  "evaluate, sentinel against saboteur": evaluation("sentinel --red saboteur", 5000),
   "evaluate, ppo-per-host": evaluation("ppo-per-host", 2000),
   "evaluate, ppo-flat": evaluation("ppo-flat", 1000),
   "evaluate, Python agent, 1,000 episodes": withPython(async () => {

@@ -13,20 +13,20 @@ export default function createAgent({ layout }: AgentContext<"defender">): Agent
   return {
     act(observation, mask) {
       let suspect = layout.nodes[0];
+      let infected: typeof suspect | undefined;
       for (const node of layout.nodes) {
         const { index, reimage, share } = node;
         const scan = observation[scans.offset + index];
-        const isAffordable = observation[availability.offset] - share >= layout.sla;
-        if (scan === INTRUDER && mask[reimage] === 1 && isAffordable) {
-          suspicion[index] = 0;
-          return reimage;
-        }
         suspicion[index] *= scan === 0 ? FADING : CLEARED;
         for (const { offset } of [exploitAlerts, loginAlerts, loginSources])
           suspicion[index] += observation[offset + index];
         if (suspicion[index] > suspicion[suspect.index]) suspect = node;
+        const isAffordable = observation[availability.offset] - share >= layout.sla;
+        if (scan === INTRUDER && mask[reimage] === 1 && isAffordable) infected = node;
       }
-      return mask[suspect.scan] === 1 ? suspect.scan : layout.wait;
+      if (infected === undefined) return mask[suspect.scan] === 1 ? suspect.scan : layout.wait;
+      suspicion[infected.index] = 0;
+      return infected.reimage;
     },
   };
 }

@@ -121,6 +121,10 @@ export function hasSucceeded(slot: i32, attacker: i32): bool {
   return episodeIn(slot).attackers[attacker].hasSucceeded;
 }
 
+export function isActive(slot: i32, attacker: i32): bool {
+  return episodeIn(slot).attackers[attacker].isActive;
+}
+
 export function drawRedWord(slot: i32, attacker: i32): i32 {
   return episodeIn(slot).attackers[attacker].random.word();
 }

@@ -96,9 +96,10 @@ export class Attacker {
     if (this.hasSucceeded && this.isActive) this.reportSuccess(acting);
   }
 
-  /** Blue pays for every Impact that fell due, whether it succeeded, failed or was dropped. */
+  /** In the challenge, blue pays for every Impact that fell due, whether it succeeded, failed or was dropped. */
   chargeImpact(): void {
-    if (this.isActive) this.ledger.pay(this.target.zone.phase.impact, Figure.Impact, this.target);
+    if (scenario.paysFailedImpacts ? this.isActive : this.hasSucceeded)
+      this.ledger.pay(this.target.zone.phase.impact, Figure.Impact, this.target);
   }
 
   /** Takes stock of a foothold that has come or gone. */

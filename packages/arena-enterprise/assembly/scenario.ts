@@ -49,6 +49,7 @@ export declare const attackerCount: i32;
 export declare const aggressiveScanAlertOdds: f64;
 export declare const stealthScanAlertOdds: f64;
 export declare const degradePoints: i32;
+export declare const paysFailedImpacts: bool;
 export declare function startsInside(attacker: i32): bool;
 export declare function redActionTicks(action: i32): i32;
 export declare function exploitPort(place: i32): i32;

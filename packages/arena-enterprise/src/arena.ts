@@ -2,6 +2,8 @@ import type { Arena } from "@redoubt/sim-core";
 import { createBatch } from "./batch.ts";
 import { blueEncodings } from "./learning/encodings.ts";
 import { plainView, type View } from "./observation/view.ts";
+import { createTwoSidedBatch, RED_SCORE } from "./red/batch.ts";
+import { redEncodings } from "./red/encodings.ts";
 import type { Recording } from "./replay/recording.ts";
 import { narrate, zoneTitle } from "./replay/story.ts";
 import { checkScenario } from "./scenario/check.ts";
@@ -26,7 +28,21 @@ export const enterprise: Arena<View, RedStrategy | BeliefStrategy> = {
         python: "packages/python-client/examples/round_robin.py",
       },
     },
-    { name: "red", metrics: [], scriptKind: "red strategy" },
+    {
+      name: "red",
+      metrics: [{ figure: RED_SCORE, title: "Score", better: "higher", negates: "score" }],
+      scriptKind: "red strategy",
+      defaultScenario: "duel",
+      defaultOpponent: "sentinel",
+      encodings: redEncodings,
+      baselines: ["saboteur"],
+      starter: {
+        technique: "Escalate, then degrade",
+        wrappers: [],
+        typescript: "submissions/saboteur",
+        python: "packages/python-client/examples/saboteur.py",
+      },
+    },
   ],
   defaultScenario: "cage4",
   titleOf: zoneTitle,
@@ -47,7 +63,9 @@ export const enterprise: Arena<View, RedStrategy | BeliefStrategy> = {
         const views = Array.from({ length: rules.defenderCount }, (_, defender) =>
           arrange(plainView(rules, defender), defender),
         );
-        return createBatch(views, scripts.red, size);
+        return scripts.red
+          ? createBatch(views, scripts.red, size)
+          : createTwoSidedBatch(views, size);
       },
     };
   },

@@ -1,18 +1,16 @@
 import { type Batch, checkIndex, checkWholeNumber, joinMemories } from "@redoubt/sim-core";
-import { Engine } from "./engine/engine.ts";
+import { Engine, type RedSide } from "./engine/engine.ts";
 import { describeAgent, type Layout } from "./observation/layout.ts";
 import { describeState, writeState } from "./observation/true-state.ts";
 import type { View } from "./observation/view.ts";
 import { createRecorder } from "./replay/recorder.ts";
 import { createReporter } from "./reports/reporter.ts";
 import { describeFigures } from "./rules/figures.ts";
-import type { BeliefStrategy } from "./strategies/belief-table.ts";
-import type { RedStrategy } from "./strategies/strategy.ts";
 
 /** Adapts the engine to the environment contract. */
 export function createBatch(
   views: View[],
-  strategy: RedStrategy | BeliefStrategy,
+  strategy: RedSide,
   size: number,
 ): Batch<Layout, Uint8Array> {
   const specs = views.map(describeAgent);

@@ -8,6 +8,7 @@ export {
   plainView,
   type View,
 } from "./observation/view.ts";
+export type { RedChoice, RedLayout } from "./red/layout.ts";
 export * from "./replay/recording.ts";
 export * from "./replay/story.ts";
 export type * from "./reports/report.ts";

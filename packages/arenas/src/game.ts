@@ -5,6 +5,7 @@ import {
   type Batch,
   type CompiledScenario,
   checkWholeNumber,
+  type EnvironmentSpec,
   fieldError,
   findNamed,
   type Harvest,
@@ -19,6 +20,7 @@ import {
   type Scripts,
   type Seed,
   type Side,
+  sideSpec,
   type Wrapper,
 } from "@redoubt/sim-core";
 import {
@@ -185,6 +187,11 @@ export class Game {
     const batch = chain.reduce(wrap, this.compiled.createBatch(size, this.scripts, arrange));
     const names = chain.map(({ name }) => name);
     return { ...batch, memory: this.memoryOf(batch, names) };
+  }
+
+  /** The environment as the scored side has it. */
+  scoredSpec(wrappers?: readonly string[]): EnvironmentSpec {
+    return sideSpec(this.createBatch(1, wrappers).spec, this.side.name);
   }
 
   private memoryOf(batch: Batch, wrappers: string[]): Batch["memory"] {

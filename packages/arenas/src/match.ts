@@ -11,6 +11,9 @@ export interface BundlePlayer {
 /** A built-in script by its name, or a bundle. Null leaves the side open to any entry. */
 export type Player = { script: string } | BundlePlayer | null;
 
+/** In place of a side's name, where both are for users to play. */
+export const BOTH_SIDES = "both";
+
 /** Who plays each side. */
 export type Lineup = Record<string, Player>;
 

@@ -72,7 +72,7 @@ test("an arena that is one folder and one line is evaluated, trained and ranked,
   expect((await json("leaderboard")).boards.map(({ side }) => side)).toEqual(["guard", "thief"]);
 
   const training =
-    "--scenario doors.json --side thief --red obvious,stubborn --steps 20000 --backend wasm";
+    "--scenario doors.json --side thief --blue obvious,stubborn --steps 20000 --backend wasm";
   expect(await json(`train ${training} --out learned`)).toMatchObject({ status: "done" });
   await redoubt("submit learned", guard, thief);
   const [{ entries }] = (await json("leaderboard --run --competition cup.json")).boards;

@@ -20,6 +20,7 @@ const COMMANDS: Record<string, () => Promise<{ default: (parser: Argv) => Argv }
   export: () => import("./commands/export.ts"),
   train: () => import("./commands/train.ts"),
   sweep: () => import("./commands/sweep.ts"),
+  exploit: () => import("./commands/exploit.ts"),
   play: () => import("./commands/play.ts"),
   target: () => import("./commands/target.ts"),
   honeytokens: () => import("./commands/honeytokens.ts"),

@@ -23,6 +23,8 @@ const SMALLER = [
   [/ --(minutes|steps) \d+/, ""],
   [/^train.*/, "$& --steps 1000 --episodes-per-update 2 --evaluation-episodes 2"],
   [/ --seed 1,2,3/, " --seed 1,2"],
+  [/^tournament.*/, "$& --episodes 5"],
+  [/^exploit.*/, "$& --steps 500 --episodes 5"],
   [/^honeytokens.*/, "$& --attackers 1 --episodes 20"],
   [/--episodes 1000/, "--episodes 20"],
   [/--corpus .*/, "$& --max-steps 50"],

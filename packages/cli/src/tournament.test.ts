@@ -37,6 +37,44 @@ test("two bundles meet in the same episodes whichever is scored, and each keeps 
   expect(replay).toMatchObject({ score: defence.scores[105], discrepancy: null });
 });
 
+test("neither side's process is given the other's seats or view", async () => {
+  const spy = `let told = false;
+export default (context) => ({ act(view, mask) {
+    const { agent, layout } = context;
+    if (!told) console.log(JSON.stringify([agent, Object.keys(layout.fields), view.buffer.byteLength / view.length]));
+    told = true;
+    return layout.sleep ?? [0, 0];
+  } });`;
+  const [blue, red] = [
+    moduleBundle(spy, { name: "b" }),
+    moduleBundle(spy, { name: "r", side: "red" }),
+  ];
+  const { json } = workspace();
+  const seenBy = async (...line) =>
+    (await json("evaluate --episodes 1", ...line)).results[0].log
+      .trim()
+      .split("\n")
+      .map((text) => JSON.parse(text));
+  const [ofBlue, ofRed] = [await seenBy(blue, "--red", red), await seenBy(red, "--blue", blue)];
+  expect(
+    [ofBlue, ofRed].map((seen) => seen.map(([agent]) => agent.replace(/_.*_/, "")).join()),
+  ).toEqual(["blue0,blue1,blue2,blue3,blue4", "red0,red1,red2,red3,red4,red5"]);
+  expect(new Set(ofBlue[0][1]).intersection(new Set(ofRed[0][1])).size).toBe(0);
+  // Each array lies in a buffer that holds nothing else.
+  expect([...ofBlue, ...ofRed].map(([, , rows]) => rows)).toEqual(Array(11).fill(1));
+});
+
+test("a red bundle's score is what blue loses, and a built-in red is ranked beside it", async () => {
+  const [blues, reds] = (
+    await workspace().json("tournament --episodes 10 sentinel saboteur finite-state")
+  ).boards;
+  expect(blues.opponents.map(({ scenario, red }) => `${scenario} ${red}`)).toEqual([
+    "duel saboteur",
+    "duel finite-state",
+  ]);
+  expect(reds.entries.map(({ mean }) => -mean)).toEqual(blues.entries[0].means);
+});
+
 test("a failure is charged to the side that failed, however long the other had to wait", async () => {
   const { json, redoubt } = workspace();
   const endless = defender("endless", "while (tick === 3) {}");
@@ -88,6 +126,21 @@ test("a tournament ranks both sides, leaves out those that fail, and plays only 
     status: "error",
     rank: null,
   });
+});
+
+test("the learned defender outlasts scan-and-reimage with more uptime, and no trivial one comes near it", async () => {
+  const every = (start) =>
+    `const next = actionLabels.findIndex((label, action) => mask[action] && label.startsWith("${start}")); if (next > 0) return next`;
+  const trivial = ["Block", "Block 12_WindowsNode RDP", "Reimage"].map((start) =>
+    defender(start, every(start)),
+  );
+  const line = "tournament --episodes 100 deep-q intruder-hunt none scan-and-reimage";
+  const [learned, ...others] = (await workspace().json(line, ...trivial)).boards[1].entries;
+  expect(learned.submission).toBe("intruder-hunt");
+  expect(Math.max(...others.map(({ mean }) => mean))).toBeLessThan(learned.mean / 2);
+  const scans = others.find(({ submission }) => submission === "scan-and-reimage");
+  expect(learned.others.stepsHeld).toBeGreaterThan(scans.others.stepsHeld);
+  expect(learned.others.uptime).toBeGreaterThan(scans.others.uptime);
 });
 
 const CUP = { scenarios: ["intrusion"], red: undefined, side: "both", episodes: 20 };

@@ -5,6 +5,9 @@ import {
   type Bundle,
   checkFit,
   locateBundle,
+  type OpposedGame,
+  openAgainst,
+  openAgainstBundle,
   playerOf,
   type Run,
   readBundle,
@@ -22,7 +25,6 @@ import { withoutFailed } from "./boards/opposition.ts";
 import type { Contender } from "./boards/ranking.ts";
 import { chooseScenario, type OpposedRun, type RunChoice, runIn } from "./runs/choice.ts";
 import { storeRun } from "./runs/evaluation.ts";
-import { type OpposedGame, openAgainst, openAgainstBundle } from "./runs/opponents.ts";
 
 export const DEFAULT_TOURNAMENT_EPISODES = 200;
 

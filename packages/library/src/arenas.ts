@@ -43,6 +43,11 @@ export interface Arenas {
 
 /** The types of each arena's first side, under the arena's name, and of its second under its own. */
 export interface Seats extends Arenas {
+  red: Omit<Arenas["enterprise"], "layout" | "action" | "report"> & {
+    layout: enterprise.RedLayout;
+    action: enterprise.RedChoice;
+    report: never;
+  };
   defender: Omit<Arenas["attack-graph"], "layout" | "action"> & {
     layout: attackGraph.DefenderLayout;
     action: number;
@@ -63,15 +68,21 @@ export type BatchedAgent<Name extends SeatName = "enterprise"> = AnyBatchedAgent
   Seats[Name]["report"]
 >;
 
-export interface GameOptions<Name extends ArenaName = "enterprise"> {
+export interface GameOptions<Name extends SeatName = "enterprise"> {
   /** Gives the result that arena's types, and chooses its default scenario. */
   arena?: Name;
+  /** The side to play, if not the arena's first. It gives the result its types, as `arena` does. */
+  side?: Name | "blue" | "attacker" | "both";
   /** A shipped name, a path, or a scenario as an object. By default `cage4`. */
   scenario?: ScenarioReference;
-  /** The opponent: a red strategy or a defender, by name or of your own. By default the scenario's. */
-  red?: string | Arenas[Name]["opponent"];
+  /** The opponent: a red strategy or a defender, by name or of your own; or a bundle. By default the scenario's. */
+  red?: string | Seats[Name]["opponent"];
   /** Another name for `red`. */
-  defender?: string | Arenas[Name]["opponent"];
+  defender?: string | Seats[Name]["opponent"];
+  /** The bundle that the second side meets. */
+  blue?: string;
+  /** Another name for `blue`. */
+  attacker?: string;
   /** Names of shipped wrappers, and wrappers of your own. */
-  wrappers?: readonly (string | Wrapper<Arenas[Name]["view"]>)[];
+  wrappers?: readonly (string | Wrapper<Seats[Name]["view"]>)[];
 }

@@ -1,9 +1,9 @@
 import type { Seed } from "@redoubt/sim-core";
-import type { ArenaName, GameOptions } from "./arenas.ts";
+import type { GameOptions, SeatName } from "./arenas.ts";
 import { type CreateAgent, type Played, type PlayOptions, play } from "./play.ts";
 
 /** As the flags of `redoubt evaluate`. A bundle brings its own arena and wrappers. */
-export interface BundleOptions extends Pick<GameOptions, "scenario"> {
+export interface BundleOptions extends Pick<GameOptions, "scenario" | "blue" | "attacker"> {
   red?: string;
   defender?: string;
   /** 100 by default. */
@@ -26,7 +26,7 @@ export interface Evaluation extends Played {
 
 /** Scores a bundle, confined, by its name or path; or your own agent, as `play` does. */
 export function evaluate(bundle: string, options?: BundleOptions): Promise<Evaluation>;
-export function evaluate<Name extends ArenaName = "enterprise">(
+export function evaluate<Name extends SeatName = "enterprise">(
   createAgent: CreateAgent<NoInfer<Name>>,
   options?: PlayOptions<Name>,
 ): Promise<Evaluation>;
@@ -42,7 +42,7 @@ export async function evaluate(
   return { mean: meanOf(scores), ci95, scores, figures };
 }
 
-async function playBundle(bundle: string, { defender, ...options }: BundleOptions) {
+async function playBundle(bundle: string, { defender, attacker, ...options }: BundleOptions) {
   const { evaluateInColumns } = await import("@redoubt/league");
-  return evaluateInColumns(bundle, { red: defender, ...options });
+  return evaluateInColumns(bundle, { red: defender, blue: attacker, ...options });
 }

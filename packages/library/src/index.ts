@@ -14,6 +14,8 @@ export {
   type HostLayout,
   type Layout,
   RedAction,
+  type RedChoice,
+  type RedLayout,
   type RedMove,
   type RedPlayer,
   type RedSetup,

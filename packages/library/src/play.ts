@@ -1,3 +1,4 @@
+import { BOTH_SIDES } from "@redoubt/arenas";
 import {
   type AgentFactory,
   appendColumns,
@@ -7,12 +8,13 @@ import {
   playChunk,
   Seat,
   type Seed,
+  sideBatch,
   type Team,
 } from "@redoubt/sim-core";
-import type { Agent, AgentContext, ArenaName, GameOptions } from "./arenas.ts";
+import type { Agent, AgentContext, GameOptions, SeatName } from "./arenas.ts";
 import { openGame } from "./open-game.ts";
 
-export interface PlayOptions<Name extends ArenaName = "enterprise"> extends GameOptions<Name> {
+export interface PlayOptions<Name extends SeatName = "enterprise"> extends GameOptions<Name> {
   /** 100 by default. */
   episodes?: number;
   /** 0 by default. */
@@ -21,6 +23,9 @@ export interface PlayOptions<Name extends ArenaName = "enterprise"> extends Game
   batchSize?: number;
   /** What the agent's `context.readFile` does. */
   readFile?: AgentContext["readFile"];
+  /** As the flags, for an opposing `command` bundle. */
+  python?: string;
+  trust?: boolean;
 }
 
 export interface Played {
@@ -31,25 +36,33 @@ export interface Played {
 }
 
 /** A bundle's default export. */
-export type CreateAgent<Name extends ArenaName = "enterprise"> =
+export type CreateAgent<Name extends SeatName = "enterprise"> =
   | ((context: AgentContext<Name>) => Agent<Name>)
   // With a signature of its own, no parameter of an inline agent would get its type.
   | { isBatched: boolean };
 
-/** Any more, and the episodes and their agents leave the cache. Only a batched agent gains from more. */
+/** Any more, and the episodes and their agents leave the cache. Only a batched agent, or a bundle beside it, gains from more. */
 const BEST_BATCH_SIZE = 16;
 
 /** Plays your own agent in this process, unconfined, on the episodes that `redoubt evaluate` plays. */
-export async function play<Name extends ArenaName = "enterprise">(
+export async function play<Name extends SeatName = "enterprise">(
   createAgent: CreateAgent<NoInfer<Name>>,
   options: PlayOptions<Name> = {},
 ): Promise<Played> {
   const { episodes = 100, seed = 0, batchSize = BEST_BATCH_SIZE, readFile = noFiles } = options;
   checkWholeNumber("episodes", episodes, 1, Number.MAX_SAFE_INTEGER);
-  const game = await openGame(options);
-  const most = "isBatched" in createAgent && createAgent.isBatched ? Infinity : BEST_BATCH_SIZE;
+  if (options.side === BOTH_SIDES) throw new InputError("play() plays one side; choose it");
+  const { game, opponent } = await openGame(options);
+  const isBatched = "isBatched" in createAgent && createAgent.isBatched;
+  const most = isBatched || opponent ? Infinity : BEST_BATCH_SIZE;
   const batch = game.createBatch(Math.min(batchSize, most, episodes), options.wrappers);
-  const team = localTeam(batch, createAgent as AgentFactory, readFile);
+  let team = localTeam(sideBatch(batch, game.side.name), createAgent as AgentFactory, readFile);
+  await using cleanUp = new AsyncDisposableStack();
+  if (opponent) {
+    const { DEFAULT_LIMITS: limits, withOpponent } = await import("@redoubt/runner");
+    const { python, trust } = options;
+    team = await withOpponent(team, opponent, game, batch, { limits, python, trust }, cleanUp);
+  }
   const figures: Played["figures"] = {};
   for (let first = 0; first < episodes; first += batch.size) {
     const rows = await playChunk(batch, team, {

@@ -47,3 +47,13 @@ export function invalidUnless<Value>(check: () => Value): Value {
     throw error instanceof InputError ? new SubmissionError("invalid", error.message) : error;
   }
 }
+
+/** For whoever runs both bundles: an opponent's failure has its cause too. */
+export function explainFailure(
+  failure: Failure & { opponent?: Failure | { status: "ok" } },
+): string {
+  const { message, isOpponents, opponent } = failure;
+  return isOpponents && opponent && opponent.status !== "ok"
+    ? `${message}: ${opponent.message}`
+    : message;
+}

@@ -1,16 +1,16 @@
-import type { Game } from "@redoubt/arenas";
 import { NotANumberError, type Policy } from "@redoubt/policy";
 import {
   type Bundle,
   evaluate,
+  explainFailure,
   locateBundle,
-  MAX_LIMIT,
   meanOf,
   readBundle,
   runOf,
 } from "@redoubt/runner";
-import { findMetric, type Metric, seedText } from "@redoubt/sim-core";
+import { findMetric, InputError, type Metric, seedText } from "@redoubt/sim-core";
 import type { PreparedTraining } from "./prepare.ts";
+import { TRAINING_LIMITS, type TrainingGame } from "./recipe/opponents.ts";
 
 /** The mean of each of the side's metrics, by its figure. */
 export type Means = Record<string, number>;
@@ -78,11 +78,20 @@ async function scorePolicy(
 }
 
 /** The episodes are shared among the games, which weigh the same. */
-async function score(bundle: Bundle, games: readonly Game[], { seed, episodes, workers }: Play) {
+async function score(
+  bundle: Bundle,
+  games: readonly TrainingGame[],
+  { seed, episodes, workers }: Play,
+) {
   const all: Means[] = [];
-  for (const { match } of games) {
-    const run = runOf(match, seed, Math.ceil(episodes / games.length), { cpuSeconds: MAX_LIMIT });
-    const outcome = await evaluate(bundle, run, { workers });
+  for (const { match, sparring } of games) {
+    const run = runOf(match, seed, Math.ceil(episodes / games.length), TRAINING_LIMITS);
+    const outcome = await evaluate(bundle, run, {
+      ...sparring?.machine,
+      workers,
+      opponent: sparring?.bundle,
+    });
+    if ("isOpponents" in outcome) throw new InputError(explainFailure(outcome));
     if (outcome.status !== "ok") return { message: outcome.message };
     all.push(outcome.figures);
   }

@@ -11,4 +11,5 @@ export * from "./output/metrics.ts";
 export * from "./prepare.ts";
 export * from "./recipe/defaults.ts";
 export * from "./recipe/plan.ts";
+export * from "./self-play.ts";
 export * from "./train.ts";

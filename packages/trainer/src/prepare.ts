@@ -6,6 +6,7 @@ import { InputError, inField, type Side } from "@redoubt/sim-core";
 import { ALGORITHMS } from "./algorithms/registry.ts";
 import type { Checkpoint } from "./output/checkpoint.ts";
 import { ResultFolder } from "./output/result-folder.ts";
+import type { TrainingGame } from "./recipe/opponents.ts";
 import {
   CHOICE_KEYS,
   checkUnchanged,
@@ -25,12 +26,13 @@ export interface TrainingRequest {
   isWholeRecipe?: boolean;
   resume?: boolean;
   force?: boolean;
+  machine?: TrainingPlan["machine"];
 }
 
 /** Training that has passed every check. Nothing has been written yet. */
 export interface PreparedTraining {
   folder: ResultFolder;
-  games: Game[];
+  games: TrainingGame[];
   side: Side;
   start: Checkpoint;
   isResumed: boolean;
@@ -44,6 +46,7 @@ export async function prepareTraining(request: TrainingRequest): Promise<Prepare
   const folder = new ResultFolder(out);
   const resumed = resume ? folder.readCheckpoint() : undefined;
   const plan = await makePlan(recipeFile, flags, request.isWholeRecipe ? undefined : resumed?.plan);
+  plan.machine = request.machine;
   if (resumed) checkUnchanged(resumed.plan, plan);
   else if (!force) folder.checkNew();
 
@@ -53,7 +56,7 @@ export async function prepareTraining(request: TrainingRequest): Promise<Prepare
     ? { ...resumed, plan }
     : await fromBundle(firstCheckpoint(plan, games[0]), games[0]);
   for (const game of games) {
-    const { spec } = game.createBatch(1, plan.recipe.wrappers);
+    const spec = game.scoredSpec(plan.recipe.wrappers);
     inField(game.match.scenario.source, "", () => encoderFor(start.learner.policy, side, spec));
   }
   const isUnchanged = CHOICE_KEYS.every((key) => resumed?.plan.recipe[key] === plan.recipe[key]);
@@ -62,7 +65,7 @@ export async function prepareTraining(request: TrainingRequest): Promise<Prepare
 
 export function firstCheckpoint(plan: TrainingPlan, game: Game): Checkpoint {
   const { algorithm, network, wrappers } = plan.recipe;
-  const { spec } = game.createBatch(1, wrappers);
+  const spec = game.scoredSpec(wrappers);
   const encoder = findEncoding(game.side, network).createEncoder(spec);
   if (plan.recipe.reward === "progress" && !encoder.hasProgress)
     throw new InputError(`${network} has no measure of progress; use the reward "own" or "team"`);
@@ -81,7 +84,7 @@ async function fromBundle(first: Checkpoint, game: Game): Promise<Checkpoint> {
   inField("from", "", () => checkFit(bundle, game));
   const { name } = bundle.manifest;
   if (recipe.imitationUpdates > 0) {
-    const { agents } = game.createBatch(1, recipe.wrappers).spec;
+    const { agents } = game.scoredSpec(recipe.wrappers);
     if (agents.every(({ action }) => action.type === "discrete")) return first;
     throw new InputError(`${name} cannot be imitated, since its actions have several parts`);
   }

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { NotANumberError, type TensorBackend } from "@redoubt/policy";
 import { workerCount } from "@redoubt/runner";
-import { findMetric } from "@redoubt/sim-core";
+import { findMetric, InputError } from "@redoubt/sim-core";
 import type { Store, TrainingStatus } from "@redoubt/store";
 import type { Learner } from "./algorithms/algorithm.ts";
 import { ALGORITHMS } from "./algorithms/registry.ts";
@@ -9,6 +9,7 @@ import { type Comparison, compare, isBetter, validate } from "./evaluation.ts";
 import type { Checkpoint } from "./output/checkpoint.ts";
 import type { UpdateMetrics } from "./output/metrics.ts";
 import type { PreparedTraining } from "./prepare.ts";
+import { closeGames } from "./recipe/opponents.ts";
 
 export interface TrainOptions {
   /** WASM by default. */
@@ -48,6 +49,13 @@ export async function train(
   const { id, plan } = start;
   const started = performance.now();
   const resources = { backend: options.backend ?? "wasm", workers: workerCount(options.workers) };
+  const meetsPolicy = games.some(
+    ({ sparring }) => sparring && "policy" in sparring.bundle.manifest,
+  );
+  // A thread has one backend, and a policy bundle plays on WASM only.
+  if (resources.backend === "native" && meetsPolicy)
+    throw new InputError("the native backend cannot train against a policy; leave out --backend");
+  await using _ = { [Symbol.asyncDispose]: () => closeGames(games) };
   await using learner = await ALGORITHMS[plan.recipe.algorithm].open(start, games, resources);
   const { backend, workers } = learner;
 

@@ -71,6 +71,8 @@ interface Inspection {
   dueAction: OfPlayer<RedAction | -1>;
   redTarget: OfPlayer;
   hasSucceeded: OfPlayer<Bit>;
+  /** Whether it has any foothold. */
+  isActive: OfPlayer<Bit>;
   drawRedWord: OfPlayer;
 }
 

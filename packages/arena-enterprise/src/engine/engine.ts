@@ -11,6 +11,7 @@ import {
   type TeamBuffers,
 } from "@redoubt/sim-core";
 import type { View } from "../observation/view.ts";
+import type { RedSeats } from "../red/seats.ts";
 import { RED_ACTION_NAMES } from "../rules/actions.ts";
 import { type Figure, NONE, SHARED_STREAMS } from "../rules/codes.ts";
 import type { Rules } from "../scenario/compile.ts";
@@ -23,6 +24,9 @@ import { scenarioSettings, viewSettings } from "./settings.ts";
 
 /** About what the core takes: for each position of each zone, each attacker's belief in it, and the rest of an episode. */
 const BYTES = { host: 100, belief: 3, episode: 30_000 };
+
+/** What decides for the attackers: a script of either kind, or agents in seats of their own. */
+export type RedSide = RedStrategy | BeliefStrategy | RedSeats;
 
 type PaymentListener = (host: number, cause: Figure, amount: number) => void;
 
@@ -48,7 +52,7 @@ export class Engine {
   constructor(
     views: readonly View[],
     private readonly specs: readonly AgentSpec[],
-    strategy: RedStrategy | BeliefStrategy,
+    strategy: RedSide,
     readonly size: number,
   ) {
     const [{ rules }] = views;
@@ -65,7 +69,10 @@ export class Engine {
       observations: rowsOf(observations, size),
       masks: rowsOf(masks, size),
     }));
-    const { memory, ...player } = outsidePlayers("table" in strategy ? undefined : strategy, this);
+    const { memory, ...player } =
+      "players" in strategy
+        ? strategy.players(this)
+        : outsidePlayers("table" in strategy ? undefined : strategy, this);
     this.players = memory;
     this.core = instantiate(
       {

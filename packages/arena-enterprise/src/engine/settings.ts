@@ -60,6 +60,7 @@ export function scenarioSettings(rules: Rules) {
     aggressiveScanAlertOdds: red.scanAlertOdds.aggressiveScan,
     stealthScanAlertOdds: red.scanAlertOdds.stealthScan,
     degradePoints: red.degradePoints,
+    paysFailedImpacts: Number(red.paysFailedImpacts ?? true),
     startsInside: (attacker: number) => red.startInside.includes(attacker),
     redActionTicks: (action: number) => rules.redDurations[action],
     exploitPort: (place: number) => exploits[place]?.port ?? NONE,

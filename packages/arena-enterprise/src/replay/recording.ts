@@ -9,6 +9,8 @@ export interface Recording {
   zones: RecordedZone[];
   hosts: { name: string; zone: number; isServer: boolean; number: number }[];
   defenders: string[];
+  /** If agents played them. Their seats follow the defenders'. */
+  attackers?: string[];
   /** One for each tick. */
   frames: Frame[];
 }
@@ -34,6 +36,12 @@ export interface Frame {
   /** The actions that fell due. */
   red: RecordedRedMove[];
   penalties: { cause: (typeof CAUSES)[number]; host: number; points: number }[];
+  /** If agents played red: each host that one has just learned of, or on which its footholds have changed. */
+  sightings?: Sighting[];
+}
+
+export interface Sighting extends Pick<HostState, "host" | "holder" | "isAnchor"> {
+  attacker: number;
 }
 
 export interface HostState {
@@ -102,14 +110,56 @@ export function stateAt({ hosts, frames }: Recording, tick: number) {
   return { hosts: states, blocks: [...blocks.values()].filter(({ isBlocked }) => isBlocked) };
 }
 
-/** Only what a defender observed and did itself. The score stays, for the reader's bearings. */
-export function asSeenBy(recording: Recording, defender: number): Recording {
+/** The attacker that has that seat, if it is not a defender's. */
+export const attackerIn = ({ defenders }: Recording, seat: number | null) =>
+  seat === null || seat < defenders.length ? null : seat - defenders.length;
+
+/** The hosts that an attacker has learned of by the end of a tick. */
+export function knownAt({ frames }: Recording, attacker: number, tick: number): Set<number> {
+  const sightings = frames.slice(0, tick + 1).flatMap(({ sightings = [] }) => sightings);
+  return new Set(sightings.flatMap((each) => (each.attacker === attacker ? each.host : [])));
+}
+
+function asSeenByAttacker(recording: Recording, attacker: number): Recording {
+  const held = new Set<number>();
+  const frames = recording.frames.map((frame): Frame => {
+    const sightings = frame.sightings?.filter((each) => each.attacker === attacker) ?? [];
+    for (const { host, holder } of sightings) held[holder ? "add" : "delete"](host);
+    return {
+      ...frame,
+      sightings,
+      hosts: sightings.map(({ host, holder, isAnchor }) => ({
+        ...cleanHost(host),
+        holder,
+        isAnchor,
+      })),
+      // With no foothold, it does not hear how its action went.
+      red: frame.red.filter((move) => move.attacker === attacker && held.size > 0),
+      blue: frame.blue.map(({ defender }) => onlyMessage(defender, 0)),
+      blocks: [],
+      alerts: [],
+      penalties: [],
+    };
+  });
+  return { ...recording, frames };
+}
+
+/** Only what the agent in that seat observed and did itself. The score stays, for the reader's bearings. */
+export function asSeenBy(recording: Recording, seat: number): Recording {
+  const attacker = attackerIn(recording, seat);
+  return attacker === null
+    ? asSeenByDefender(recording, seat)
+    : asSeenByAttacker(recording, attacker);
+}
+
+function asSeenByDefender(recording: Recording, defender: number): Recording {
   const isOwn = (zone: number) => recording.zones[zone].defender === defender;
   const frames = recording.frames.map(
     (frame): Frame => ({
       ...frame,
       hosts: [],
       red: [],
+      sightings: undefined,
       penalties: [],
       blocks: frame.blocks.filter(({ zone }) => isOwn(zone)),
       alerts: frame.alerts

@@ -85,6 +85,7 @@ export const scenarioSchema = strictObject({
     durations: keyedBy(RED_ACTION_NAMES, duration),
     scanAlertOdds: keyedBy(["aggressiveScan", "stealthScan"], odds()),
     impactedService: Type.String(),
+    paysFailedImpacts: Type.Optional(Type.Boolean()),
     degradePoints: wholeNumber(0, 100),
     exploitOrder: names,
     exploits: namedItems(exploit, 30),

@@ -20,12 +20,18 @@ export default command(
     parser.options({
       ...gameOptions,
       wrappers: text("Wrappers' names, with commas between"),
+      side: text("The side that the program plays, or both", "the arena's first"),
       size: number("size", "How many episodes step together", 1),
       setup: { type: "boolean", describe: "Take what to play from the first frame instead" },
     }),
-  async ({ wrappers, size, setup, ...flags }) => {
+  async ({ wrappers, side, size, setup, ...flags }) => {
     const channel = openStandardChannel();
-    let choice: SimulationChoice = { ...runChoice(flags), size, wrappers: list(wrappers ?? "") };
+    let choice: SimulationChoice = {
+      ...runChoice(flags),
+      side,
+      size,
+      wrappers: list(wrappers ?? ""),
+    };
     if (setup) {
       const first = channel.receive();
       if (first?.type !== Frame.Setup) throw new InputError("the first frame must be a Setup");

@@ -15,10 +15,11 @@ import {
 } from "@redoubt/trainer";
 import type { Options } from "yargs";
 import { command, stopSignal } from "../command.ts";
-import { force, gameOptions, list, number, text } from "../options.ts";
+import { force, gameOptions, list, number, playOptions, text } from "../options.ts";
 import { seedsReport } from "../print/experiments.ts";
 import { printResult } from "../print/text.ts";
 import { trainingDisplay } from "../print/training.ts";
+import { trainBothSides } from "../self-play.ts";
 import { TRAINING_EXITS, trainerOfMany, trainerOptions } from "../training.ts";
 
 type Key = Exclude<keyof RecipePatch, "description">;
@@ -32,7 +33,8 @@ const HELP: Record<Key, string> = {
   network: `What the policy sees and chooses, of those that its side has: ${[...networks].join(", ")}`,
   scenario: "Scenarios to mix, with commas between",
   side: "The side to train; by default the arena's first",
-  red: "Opponents to mix; by default each scenario's own",
+  red: "Opponents to mix: built-in names, or else bundles; by default each scenario's own",
+  blue: "The same, for an arena's second side",
   maxSteps: "Where episodes end, in arenas that allow it; by default the scenario's",
   wrappers: "Wrappers' names",
   seed: "A number or any text; or several with commas between, for a run each",
@@ -102,6 +104,7 @@ function recipeOption(key: Key): Options {
   };
   const toNumber = number(flag, "").coerce;
   if (key === "red") Object.assign(option, { alias: "defender" });
+  if (key === "blue") Object.assign(option, { alias: "attacker" });
   if (type === "boolean") return { ...option, type, requiresArg: false };
   if (key === "seed") return { ...option, coerce: parseSeeds };
   if (type === "array") {
@@ -124,9 +127,15 @@ export default command(
       },
       recipe: text("A JSON file of settings, which flags override"),
       honeytokens: gameOptions.honeytokens,
+      "self-play": {
+        type: "boolean",
+        describe: "Train both sides, each against a pool of the other's policies",
+      },
       resume: { type: "boolean", describe: "Go on from the folder's checkpoint" },
       ...force,
       ...trainerOptions,
+      python: playOptions.python,
+      trust: playOptions.trust,
       ...(Object.fromEntries(KEYS.map((key) => [flagOf(key), recipeOption(key)])) as object),
     }),
   async (flags) => {
@@ -135,8 +144,14 @@ export default command(
     const { out, resume, force, honeytokens } = flags;
     const switchOn = (scenario?: string) => withHoneytokens(scenario, list(honeytokens ?? ""));
     if (honeytokens !== undefined) patch.scenario = patch.scenario?.map(switchOn) ?? [switchOn()];
-    const request = { out, recipeFile: flags.recipe, flags: patch, resume, force };
+    const machine = { python: flags.python, trust: flags.trust };
+    const request = { out, recipeFile: flags.recipe, flags: patch, resume, force, machine };
     const seeds = Array.isArray(patch.seed) ? (patch.seed as Seed[]) : listedSeeds(request);
+    if (flags.selfPlay) {
+      if (seeds) throw new InputError("self-play takes one seed; run it once for each");
+      const options = { backend: flags.backend, workers: flags.workers, signal: stopSignal() };
+      return TRAINING_EXITS[await trainBothSides(request, options, flags)];
+    }
     if (seeds) {
       const prepared = await prepareSeeds(request, seeds);
       using store = new Store(flags.db);

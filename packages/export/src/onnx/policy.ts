@@ -17,7 +17,7 @@ export async function onnxOfPolicy(bundle: Bundle, choice: RunChoice): Promise<U
 
   const { game } = await chooseGame(choice, bundle);
   checkFit(bundle, game);
-  const encoder = encoderFor(policy, game.side, game.createBatch(1, wrappers).spec);
+  const encoder = encoderFor(policy, game.side, game.scoredSpec(wrappers));
   const { scales, ...legend } = encoder.describe?.() ?? {};
   const { network, exploration } = policy;
   const hasLogits = exploration === undefined;

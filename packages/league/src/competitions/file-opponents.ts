@@ -1,7 +1,8 @@
 // The keys of a competition's file that say who is met where.
 
 import { dirname } from "node:path";
-import { findSide, Game, opponentOf, opposingBundle } from "@redoubt/arenas";
+import { BOTH_SIDES, findSide, Game, opponentOf, opposingBundle } from "@redoubt/arenas";
+import { type OpposedGame, openAgainst } from "@redoubt/runner";
 import {
   fieldError,
   findNamed,
@@ -16,10 +17,6 @@ import {
 import type { Static, TSchema } from "typebox";
 import * as Type from "typebox";
 import type { Admitted } from "../bundles/admission.ts";
-import { type OpposedGame, openAgainst } from "../runs/opponents.ts";
-
-/** In place of a side's name, for a competition that takes entries for both. */
-const BOTH = "both";
 
 /** For an arena's first side and for its second, the keys that name its opponents. */
 const OPPONENT_KEYS = [
@@ -79,8 +76,8 @@ export async function readOpposition(file: Opposition, path: string) {
 
   const { arena } = await Game.open(scenarios[0]);
   const scored = inField(path, "side", () => {
-    if (!isSameName(file.side ?? "", BOTH)) return [findSide(arena, file.side)];
-    return [0, 1].map((index) => findSide(arena, arena.sides[index]?.name ?? BOTH));
+    if (!isSameName(file.side ?? "", BOTH_SIDES)) return [findSide(arena, file.side)];
+    return [0, 1].map((index) => findSide(arena, arena.sides[index]?.name ?? BOTH_SIDES));
   });
   const weightsOf = (field: "scenarios" | OpponentKey) => {
     const spell = (name: string) => findNamed("key", name, file[field] ?? [], String);
@@ -99,7 +96,7 @@ export async function readOpposition(file: Opposition, path: string) {
     const own = OPPONENT_KEYS[arena.sides.indexOf(side)].filter((key) => key in given);
     const stray = OPPONENT_KEYS.flat().find((key) => key in given && !own.includes(key as never));
     if (stray && scored.length === 1) {
-      const advice = `entries play ${side.name}; name their opponents, or set "side" to "${BOTH}"`;
+      const advice = `entries play ${side.name}; name their opponents, or set "side" to "${BOTH_SIDES}"`;
       throw fieldError(path, field + stray, advice);
     }
     return own;

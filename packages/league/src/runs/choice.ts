@@ -1,12 +1,26 @@
 import { resolve } from "node:path";
-import { ARENA_NAMES, arenaWithSide, findSide, Game, loadArena } from "@redoubt/arenas";
+import {
+  ARENA_NAMES,
+  arenaWithSide,
+  BOTH_SIDES,
+  defaultScenarioOf,
+  findSide,
+  Game,
+  loadArena,
+} from "@redoubt/arenas";
 import {
   type Bundle,
   CHALLENGE_LIMITS,
+  findOpposingBundle,
   invalidUnless,
   isChallenge,
   type Limits,
   MANIFEST,
+  type OpposedGame,
+  openAgainst,
+  openAgainstBundle,
+  openBothSides,
+  opponentsNamed,
   type Run,
   runOf,
 } from "@redoubt/runner";
@@ -14,18 +28,11 @@ import {
   DEFAULT_ARENA,
   InputError,
   inField,
-  isSameName,
   readScenario,
   type ScenarioDocument,
   type ScenarioReference,
   type Seed,
 } from "@redoubt/sim-core";
-import {
-  findOpposingBundle,
-  type OpposedGame,
-  openAgainst,
-  openAgainstBundle,
-} from "./opponents.ts";
 
 /** A run as a user names it. What is left out takes its default. */
 export interface RunChoice {
@@ -34,7 +41,7 @@ export interface RunChoice {
   maxSteps?: number;
   /** A folder of seed inputs, in place of the scenario's own. */
   corpus?: string;
-  /** The side that is played, where no bundle says so. */
+  /** The side that is played, or both, where no bundle says so. */
   side?: string;
   /** The opponent of an arena's first side: a built-in script, or else a bundle. */
   red?: string;
@@ -63,8 +70,7 @@ export async function chooseScenario(
   const { scenario, arena: name = "", side = choice.side } = bundle?.manifest ?? {};
   const usual = async () => {
     const arena = await (ARENA_NAMES.includes(name) ? loadArena(name) : arenaWithSide(side));
-    const own = arena.sides.find((each) => isSameName(each.name, side ?? ""));
-    return own?.defaultScenario ?? arena.defaultScenario;
+    return defaultScenarioOf(arena, side);
   };
   const document = readScenario(
     choice.scenario ?? scenario ?? (await usual()),
@@ -92,13 +98,9 @@ async function chooseSide(scenario: ScenarioDocument, choice: RunChoice, bundle?
 /** The game in which the bundle's side is open. */
 export async function chooseGame(choice: RunChoice, bundle?: Bundle): Promise<OpposedGame> {
   const scenario = await chooseScenario(choice, bundle);
+  if (choice.side === BOTH_SIDES) return { game: await openBothSides(scenario, choice) };
   const { side, isFirst, arena } = await chooseSide(scenario, choice, bundle);
-  const [name, misplaced] = isFirst ? [choice.red, choice.blue] : [choice.blue, choice.red];
-  if (name === undefined && misplaced !== undefined) {
-    const other = arena.sides.find((each) => each.name !== side)?.name;
-    const advice = other ? `name its opponent with --${other}` : "it has no opponent";
-    throw new InputError(`${bundle?.manifest.name ?? "your agent"} plays ${side}; ${advice}`);
-  }
+  const name = opponentsNamed(arena, side, choice, bundle?.manifest.name ?? "your agent");
   if (name === undefined || !isFirst || choice.scenario !== undefined)
     return openAgainst(scenario, side, name, choice);
   const opponent = await findOpposingBundle(await Game.open(scenario), name, choice);

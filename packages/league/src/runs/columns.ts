@@ -1,7 +1,13 @@
-import { evaluate, type Interval, type Machine, SubmissionError } from "@redoubt/runner";
+import {
+  evaluate,
+  explainFailure,
+  type Interval,
+  type Machine,
+  SubmissionError,
+} from "@redoubt/runner";
 import { appendColumns } from "@redoubt/sim-core";
 import type { RunChoice } from "./choice.ts";
-import { explainFailure, readCandidates } from "./evaluation.ts";
+import { readCandidates } from "./evaluation.ts";
 
 export interface Columns {
   /** Each episode's value of the arena's metric, in order. */

@@ -7,6 +7,7 @@ import {
   checkMachine,
   evaluate,
   expectBuild,
+  explainFailure,
   type Failure,
   failureOf,
   type Interval,
@@ -75,14 +76,6 @@ export async function playAndStore(
       },
     }),
   );
-}
-
-/** For whoever runs both bundles: an opponent's failure has its cause too. */
-export function explainFailure(failure: Failure & { opponent?: Outcome }): string {
-  const { message, isOpponents, opponent } = failure;
-  return isOpponents && opponent && opponent.status !== "ok"
-    ? `${message}: ${opponent.message}`
-    : message;
 }
 
 /** A bundle and its run, or the reason why it cannot be played. */

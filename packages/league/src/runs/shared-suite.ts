@@ -1,11 +1,18 @@
-import { type Bundle, limitsOf, SubmissionError, type Suite, suiteOf } from "@redoubt/runner";
+import {
+  type Bundle,
+  explainFailure,
+  limitsOf,
+  SubmissionError,
+  type Suite,
+  suiteOf,
+} from "@redoubt/runner";
 import { isSameName } from "@redoubt/sim-core";
 import type { Competition, Store } from "@redoubt/store";
 import { matchingTrials } from "../boards/boards.ts";
 import { counting, isScored } from "../boards/ranking.ts";
 import { practicesOf, type Stage } from "../competitions/stages.ts";
 import { chooseRun, type OpposedRun, type RunChoice } from "./choice.ts";
-import { explainFailure, type PlayOptions, playAndStore } from "./evaluation.ts";
+import { type PlayOptions, playAndStore } from "./evaluation.ts";
 
 export const DEFAULT_COMPARISON_EPISODES = 1000;
 

@@ -1,4 +1,4 @@
-import type { Game } from "@redoubt/arenas";
+import { BOTH_SIDES, type Game } from "@redoubt/arenas";
 import {
   limitsOf,
   locateBundle,
@@ -7,7 +7,7 @@ import {
   type Simulation,
   withTeammates,
 } from "@redoubt/runner";
-import { type Batch, findNamed, InputError, isShippedScenario, sideSpec } from "@redoubt/sim-core";
+import { type Batch, findNamed, InputError, isShippedScenario } from "@redoubt/sim-core";
 import { chooseGame, type RunChoice } from "./choice.ts";
 import { LiveReplay } from "./live-replay.ts";
 import type { Replay } from "./replay.ts";
@@ -48,6 +48,8 @@ export async function openSimulation(
       ...(typeof scenario === "string" && isShippedScenario(scenario) && { scenario }),
     },
   };
+  if (choice.side === BOTH_SIDES && (choice.teammates ?? choice.agent) !== undefined)
+    throw new InputError("teammates are for one side; choose it");
   const seats = Map.groupBy(seatsOfTeammates(game, choice), ([, bundle]) => bundle);
   if (seats.size === 0 && opponent === undefined)
     return { batch: follow(game.createBatch(size, wrappers)), hello, queries };
@@ -70,7 +72,7 @@ export async function openSimulation(
 
 function seatsOfTeammates(game: Game, { teammates, agent }: SimulationChoice): [string, string][] {
   if (teammates === undefined && agent === undefined) return [];
-  const names = sideSpec(game.createBatch(1).spec, game.side.name).agents.map(({ name }) => name);
+  const names = game.scoredSpec().agents.map(({ name }) => name);
   const own = findNamed("agent", agent ?? names[0], names, String);
   const others = names.filter((name) => name !== own);
   if (typeof teammates === "string") return others.map((name) => [name, teammates]);

@@ -1,5 +1,11 @@
-import { type Contestants, evaluate, type Failure, type Machine, type Run } from "@redoubt/runner";
-import { explainFailure } from "./evaluation.ts";
+import {
+  type Contestants,
+  evaluate,
+  explainFailure,
+  type Failure,
+  type Machine,
+  type Run,
+} from "@redoubt/runner";
 
 export const VALIDATION_EPISODES = 5;
 

@@ -7,11 +7,16 @@ import { registerGradients } from "../kernels/layers.ts";
 export const BACKENDS = ["native", "wasm"] as const;
 export type TensorBackend = (typeof BACKENDS)[number];
 
+/** TensorFlow fails a backend's start if another start begins meanwhile, as when two policies meet. */
+let starting: Promise<unknown> = Promise.resolve();
+
 /** Makes a backend this thread's current one. Only WASM gives the same bits on every machine. */
 export async function useBackend(backend: TensorBackend): Promise<TensorFlow> {
   const tf = backend === "native" ? requireNative() : requireWasm();
   tf.enableProdMode();
-  if (!(await tf.setBackend(backend === "native" ? "tensorflow" : "wasm"))) {
+  const started = starting.then(() => tf.setBackend(backend === "native" ? "tensorflow" : "wasm"));
+  starting = started.catch(() => {});
+  if (!(await started)) {
     throw new Error(`TensorFlow's ${backend} backend did not start`);
   }
   registerKernels(tf);

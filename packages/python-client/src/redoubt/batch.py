@@ -45,11 +45,13 @@ class Batch:
         self,
         size: int,
         scenario: Scenario | None = None,
-        red: str | None = None,
+        red: Bundle | None = None,
         wrappers: str | Sequence[str] = (),
         seed: Seed | None = None,
         max_steps: int | None = None,
         *,
+        side: str | None = None,
+        blue: Bundle | None = None,
         agent: str | None = None,
         teammates: Teammates | None = None,
         trust: bool = False,
@@ -60,7 +62,9 @@ class Batch:
         setup = {
             "size": size,
             "scenario": scenario,
+            "side": side,
             "red": red,
+            "blue": blue,
             "wrappers": wrapper_names(wrappers),
             "maxSteps": max_steps,
             "agent": agent,
@@ -91,8 +95,10 @@ class Batch:
             flags,
         )
         self._observe.expect_changes(specs, size)
+        sides = len(self.spec["sides"])
+        rewards = ("float64", [size] if sides == 1 else [sides, size])
         self._feedback = Packet(
-            ("float64", [size]), ("float64", [team, size]), ("bool", [team, size]), flags, flags
+            rewards, ("float64", [team, size]), ("bool", [team, size]), flags, flags
         )
         self._reply = Packet(*(spec.actions(size) for spec in specs), ("uint8", [team, size]))
 
@@ -142,6 +148,7 @@ class Batch:
     ) -> tuple[dict[str, NDArray[Any]], NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_]]:
         """Returns the observations, the team's rewards, and the terminated and truncated flags.
 
+        Where both sides are played, the rewards have a row for each.
         A slot whose episode has ended stands still until it is reset.
         """
         if self._numbers is None:

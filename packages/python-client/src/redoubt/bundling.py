@@ -23,6 +23,7 @@ def bundle(
     *,
     scenario: Scenario | None = None,
     wrappers: str | Sequence[str] = (),
+    side: str | None = None,
     batched: bool = False,
     deterministic: bool = False,
     name: str | None = None,
@@ -31,10 +32,10 @@ def bundle(
 ) -> Path:
     """Writes a bundle that plays a Stable-Baselines3 model, a torch module or a function.
 
-    `scenario` and `wrappers` are those that it was made for. `force` replaces an earlier bundle.
+    It was made for that `scenario`, `wrappers` and `side`. `force` replaces an earlier bundle.
     """
     policy = policy_of(agent, batched, deterministic)
-    with Batch(1, scenario, wrappers=wrappers) as batch:
+    with Batch(1, scenario, wrappers=wrappers, side=side) as batch:
         played = batch.spec["manifest"]
     path = Path(folder)
     manifest = {

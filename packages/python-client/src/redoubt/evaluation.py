@@ -47,6 +47,8 @@ def evaluate(
     wrappers: str | Sequence[str] = (),
     *,
     defender: str | None = None,
+    side: str | None = None,
+    blue: str | None = None,
     episodes: int = 100,
     seed: Seed = 0,
     max_steps: int | None = None,
@@ -64,7 +66,7 @@ def evaluate(
     if isinstance(agent, str | os.PathLike):
         if wrappers:
             raise ValueError("a bundle names its own wrappers, in its submission.json")
-        game = {"scenario": scenario, "red": red or defender, "maxSteps": max_steps}
+        game = {"scenario": scenario, "red": red or defender, "blue": blue, "maxSteps": max_steps}
         run = {"episodes": episodes, "seed": str(seed), "limits": limits}
         machine = {"workers": workers, "trust": trust, "python": sys.executable}
         simulator = Simulator({"bundle": agent, **game, **run, **machine})
@@ -79,7 +81,10 @@ def evaluate(
     policy = policy_of(agent, batched, deterministic)
     rng = np.random.default_rng(list(hashlib.sha256(str(seed).encode()).digest()))
     size = min(episodes, _BATCH_SIZE)
-    with Batch(size, scenario, red or defender, wrappers, seed, max_steps) as batch:
+    if side == "both":
+        raise ValueError("an agent is evaluated on one side; choose it")
+    seats: dict[str, Any] = {"side": side, "blue": blue, "trust": trust}
+    with Batch(size, scenario, red or defender, wrappers, seed, max_steps, **seats) as batch:
         chunks = [
             _play(batch, policy, min(size, episodes - first), rng)
             for first in range(0, episodes, size)
@@ -89,7 +94,8 @@ def evaluate(
 
 
 def _play(batch: Batch, policy: Policy, count: int, rng: np.random.Generator) -> dict[str, Column]:
-    batch.reset(slots=range(count))
+    # Every slot, since an opposing bundle starts its episodes together.
+    batch.reset()
     live, specs = batch.live[:count], batch.agent_specs
     acts = {agent: policy.start(spec, count, rng) for agent, spec in specs.items()}
     actions = {a: np.zeros(spec.actions(batch.size)[1], np.int32) for a, spec in specs.items()}

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from gymnasium.spaces import Space
 from numpy.typing import NDArray
 
-from .batch import Scenario, Seed, Snapshot, Teammates
+from .batch import Bundle, Scenario, Seed, Snapshot, Teammates
 from .decisions import checked_message
 from .episode import RENDER_MODES, OneEpisode
 from .protocol import RedoubtError
@@ -33,7 +33,7 @@ def _slices(arrays: Mapping[str, NDArray[Any]]) -> list[slice]:
 
 
 class ParallelEnv(OneEpisode, _Base):
-    """Every agent gets the team's reward. Observations and masks are copies, and yours to keep."""
+    """Every agent gets its side's reward. Observations and masks are copies, and yours to keep."""
 
     metadata: dict[str, Any] = {
         "name": "redoubt_v1",
@@ -44,18 +44,19 @@ class ParallelEnv(OneEpisode, _Base):
     def __init__(
         self,
         scenario: Scenario | None = None,
-        red: str | None = None,
+        red: Bundle | None = None,
         wrappers: str | Sequence[str] = (),
         seed: Seed | None = None,
         max_steps: int | None = None,
         *,
+        side: str | None = None,
+        blue: Bundle | None = None,
         teammates: Teammates | None = None,
         trust: bool = False,
         render_mode: str | None = None,
     ) -> None:
-        batch = self._open(
-            render_mode, scenario, red, wrappers, seed, max_steps, teammates=teammates, trust=trust
-        )
+        seats = {"side": side, "blue": blue, "teammates": teammates, "trust": trust}
+        batch = self._open(render_mode, scenario, red, wrappers, seed, max_steps, **seats)
         specs = batch.agent_specs
         self.possible_agents = list(batch.agents)
         self.agents: list[str] = []
@@ -66,18 +67,20 @@ class ParallelEnv(OneEpisode, _Base):
         self.state_space = array_space(batch.spec["state"])
         self.state_fields: dict[str, Any] = batch.spec["state"]["fields"]
 
-        team = len(specs)
+        team, sides = len(specs), batch.spec["sides"]
+        first = len(sides)
         self._dtype = self.observation_spaces[batch.agents[0]].dtype
         self._is_plain = all(spec.is_discrete and spec.has_fixed_mask for spec in specs.values())
-        self._feedback_format = f"<{1 + team}d{team + 2}?"
-        # Where each agent's parts lie: its observation, its mask, its own reward and its idle flag.
+        self._feedback_format = f"<{first + team}d{team + 2}?"
+        # Where each agent's parts lie: its observation, its mask, its rewards and its idle flag.
         self._places = list(
             zip(
                 batch.agents,
                 _slices(batch.observations),
                 _slices(batch.masks),
-                range(1, 1 + team),
-                range(1 + team, 1 + 2 * team),
+                [index for index, each in enumerate(sides) for _ in range(each["agents"])],
+                range(first, first + team),
+                range(first + team, first + 2 * team),
                 strict=True,
             )
         )
@@ -128,11 +131,11 @@ class ParallelEnv(OneEpisode, _Base):
         cells, masks = batch._joined
         cells, masks = cells.astype(self._dtype), masks.copy()
         feedback = struct.unpack(self._feedback_format, batch._feedback.buffer)
-        reward, is_terminated, is_truncated = feedback[0], feedback[-2], feedback[-1]
+        is_terminated, is_truncated = feedback[-2], feedback[-1]
         observations, rewards, terminations, truncations, infos = {}, {}, {}, {}, {}
-        for name, observation, mask, own_reward, idle in self._places:
+        for name, observation, mask, reward, own_reward, idle in self._places:
             observations[name] = cells[observation]
-            rewards[name] = reward
+            rewards[name] = feedback[reward]
             terminations[name] = is_terminated
             truncations[name] = is_truncated
             infos[name] = {

@@ -26,19 +26,25 @@ class Env(OneEpisode, gymnasium.Env[NDArray[Any], ArrayLike]):
 
     def __init__(
         self,
-        scenario: Scenario = "chain-10",
+        scenario: Scenario | None = None,
         defender: str | None = None,
         wrappers: str | Sequence[str] = (),
         seed: Seed | None = None,
         max_steps: int | None = None,
         *,
         red: str | None = None,
+        side: str | None = None,
+        blue: str | None = None,
+        attacker: str | None = None,
         agent: str | None = None,
         teammates: Teammates | None = None,
         trust: bool = False,
         render_mode: str | None = None,
     ) -> None:
-        seats = {"agent": agent, "teammates": teammates, "trust": trust}
+        if scenario is None and side is None:
+            scenario = "chain-10"
+        seats: dict[str, Any] = {"agent": agent, "teammates": teammates, "trust": trust}
+        seats |= {"side": side, "blue": blue or attacker}
         batch = self._open(
             render_mode, scenario, red or defender, wrappers, seed, max_steps, **seats
         )

@@ -40,7 +40,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, ArrayLike, Array]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         **seats: Any,
     ) -> None:
-        """`seats` are the `agent`, `teammates` and `trust` of a `Batch`."""
+        """`seats` are the `side`, `blue`, `agent`, `teammates` and `trust` of a `Batch`."""
         if reward not in ("team", "own"):
             raise ValueError(f'reward must be "team" or "own", not {reward!r}')
         self.metadata = {"autoreset_mode": AutoresetMode(autoreset_mode), "render_modes": []}

@@ -11,6 +11,7 @@ import {
 } from "@redoubt/sim-core";
 import type { Bundle } from "../bundle/bundle.ts";
 import { isChallenge } from "../bundle/challenge.ts";
+import { failureOf } from "../failure.ts";
 import type { Limits } from "../limits.ts";
 import type { Simulation } from "../protocol/simulator-server.ts";
 import { checkFit } from "../run.ts";
@@ -58,10 +59,7 @@ export async function withTeammates(
   const players: Team[] = [];
   for (const { bundle, agents } of teammates)
     players.push(await seatBundle(bundle, "teammate", batch, agents.map(seatOf), options, cleanUp));
-  if (opponent) {
-    const seats = [...spec.agents.keys()].filter((seat) => !own.includes(seat));
-    players.push(await seatBundle(opponent, "opponent", batch, seats, options, cleanUp));
-  }
+  if (opponent) players.push(await seatOpponent(opponent, game, batch, options, cleanUp));
 
   let tick = 0;
   let hasActed = false;
@@ -140,7 +138,49 @@ async function seatBundle(
       `${name} is a challenge submission, which plays only as a whole team, in an evaluation`,
     );
   const own = seatsBatch(batch, seats);
-  const { program } = await prepareFor(bundle, own.spec, limits, options, cleanUp);
+  const { program } = await prepareFor(bundle, own.spec, limits, options, cleanUp).catch(
+    (error) => {
+      throw role === "opponent"
+        ? new InputError(`the opponent ${name}: ${failureOf(error).message}`)
+        : error;
+    },
+  );
   const seated = new SeatedProgram(own, seats, program, limits);
   return cleanUp.use(new Player(`the ${role} ${name}`, seated));
+}
+
+/** The bundle that a game's lineup names, in its own side's seats of that game's batch. */
+function seatOpponent(
+  opponent: Bundle,
+  game: Game,
+  batch: Batch,
+  options: CommandOptions & { limits: Limits },
+  cleanUp: AsyncDisposableStack,
+): Promise<Team> {
+  const own = seatsOfSide(batch.spec, game.side.name);
+  const seats = [...batch.agents.keys()].filter((seat) => !own.includes(seat));
+  return seatBundle(opponent, "opponent", batch, seats, options, cleanUp);
+}
+
+/** A team in this thread, which has the scored side's seats of the game's batch, together with the opposing bundle. */
+export async function withOpponent(
+  team: Team,
+  ...seating: Parameters<typeof seatOpponent>
+): Promise<Team> {
+  const [, game, { spec }] = seating;
+  const seats = seatsOfSide(spec, game.side.name);
+  const opponent = await seatOpponent(...seating);
+  return {
+    async begin(count, words) {
+      await team.begin(
+        count,
+        seats.map((seat) => words[seat]),
+      );
+      await opponent.begin(count, words);
+    },
+    async act(tick) {
+      // Its process works while this thread does.
+      await Promise.all([opponent.act(tick), Promise.try(() => team.act(tick))]);
+    },
+  };
 }

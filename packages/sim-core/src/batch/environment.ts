@@ -118,6 +118,13 @@ export class Environment<
     return this.batch.isIdle(0, this.indexOf(agent));
   }
 
+  /** Where both sides are played, each one's reward for the last step. `reward` is the first's. */
+  sideRewards(): Record<string, number> {
+    return Object.fromEntries(
+      this.spec.sides.map(({ name }, side) => [name, this.batch.rewards[side]]),
+    );
+  }
+
   ownReward(agent: string): number {
     return this.batch.ownReward(0, this.indexOf(agent));
   }

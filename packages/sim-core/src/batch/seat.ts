@@ -102,8 +102,9 @@ export class Seat {
     const { asked, waitEnds, tick } = this;
     const { actions, messages } = this.buffers;
     const nothing = this.spec.action.timing?.wait ?? 0;
+    const parts = this.spec.action.sizes.length;
     for (let index = 0; index < this.askedCount; index++) {
-      actions[asked[index]] = nothing;
+      actions[asked[index] * parts] = nothing;
       messages[asked[index]] = 0;
     }
     let count = 0;

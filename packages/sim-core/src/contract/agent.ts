@@ -89,7 +89,7 @@ export function writeDecision(
 const LONGEST_WAIT = 2 ** 30 - 1;
 
 function checkWait(wait: unknown, { action }: AgentSpec): number {
-  if (!action.timing)
+  if (!action.timing && !action.sleepsOnZero)
     throw new InputError("an agent can wait only in an arena whose actions take time");
   return wait === Infinity ? LONGEST_WAIT : checkIndex("wait", wait, LONGEST_WAIT);
 }

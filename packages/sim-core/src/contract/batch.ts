@@ -35,6 +35,8 @@ export interface ActionSpec {
   maskedLabels?: string[];
   /** If actions take time: the ticks that each one takes, and the action to submit meanwhile. */
   timing?: { durations: number[]; wait: number };
+  /** In its place, if the observation tells when the agent is busy: an action of zeros does nothing. */
+  sleepsOnZero?: true;
   mask: {
     length: number;
     parts: Record<string, { offset: number; shape: number[] }>;

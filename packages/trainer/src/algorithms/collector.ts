@@ -1,9 +1,9 @@
-import type { Game } from "@redoubt/arenas";
 import type { ActionDistribution, DecisionListener, Model } from "@redoubt/policy";
 import { findEncoding, PolicyTeam } from "@redoubt/policy";
 import { meanOf } from "@redoubt/runner";
 import type { Batch, Chunk, DecisionRows, Encoder } from "@redoubt/sim-core";
-import { playChunk, rowsOf } from "@redoubt/sim-core";
+import { playChunk, rowsOf, sideBatch } from "@redoubt/sim-core";
+import type { TrainingGame } from "../recipe/opponents.ts";
 import type { RecipeSettings } from "../recipe/settings.ts";
 
 /** What an algorithm does with experience, as it comes. */
@@ -20,15 +20,19 @@ export interface ExperienceListener extends DecisionListener {
 
 /** Plays whole episodes of one game exactly as a scored policy does, and tells what each decision earned. */
 export class Collector {
+  /** As the learner's side has it. */
   readonly batch: Batch;
+  /** With the seats of an opposing bundle. */
+  private readonly whole: Batch;
   readonly encoder: Encoder;
 
   constructor(
-    private readonly game: Game,
+    private readonly game: TrainingGame,
     private readonly settings: RecipeSettings,
     size = settings.episodesPerUpdate,
   ) {
-    this.batch = game.createBatch(size, settings.wrappers);
+    this.whole = game.createBatch(size, settings.wrappers);
+    this.batch = sideBatch(this.whole, game.side.name);
     this.encoder = findEncoding(game.side, settings.network).createEncoder(this.batch.spec);
   }
 
@@ -80,7 +84,8 @@ export class Collector {
       to.onStep?.();
     }
 
-    const episodes = rowsOf(await playChunk({ ...batch, step }, team, chunk), chunk.count);
+    const both = (await this.game.sparring?.beside(team, this.whole)) ?? team;
+    const episodes = rowsOf(await playChunk({ ...this.whole, step }, both, chunk), chunk.count);
     const column = batch.spec.figures.indexOf(this.game.side.metrics[0].figure);
     return { episodes, steps, score: meanOf(episodes.map((figures) => figures[column])) };
   }

@@ -115,7 +115,7 @@ function settingsFor(
   const all: Record<string, unknown> = {
     algorithm,
     network: encoding.name,
-    scenario: [arena.defaultScenario],
+    scenario: [side.defaultScenario ?? arena.defaultScenario],
     side: side === findSide(arena) ? undefined : side.name,
     keepBy: side.metrics[0].figure,
     ...FOR_ALL,

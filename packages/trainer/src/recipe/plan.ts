@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { Game } from "@redoubt/arenas";
+import type { Machine } from "@redoubt/runner";
 import {
   checkSchema,
   fieldError,
@@ -20,6 +20,12 @@ import {
 import type { Static } from "typebox";
 import * as Type from "typebox";
 import { DEFAULT_MINUTES, defaultSettings } from "./defaults.ts";
+import {
+  findOpponents,
+  type OpposingBundles,
+  openAgainstEach,
+  type TrainingGame,
+} from "./opponents.ts";
 import { KEYS_OF, positive, type RecipeSettings, SETTINGS } from "./settings.ts";
 import { readStartingBundle, settingsFrom } from "./starting-bundle.ts";
 
@@ -51,6 +57,9 @@ export type Recipe = RecipeSettings & RecipePatch;
 export interface TrainingPlan {
   recipe: Recipe;
   scenarios: ScenarioDocument[];
+  bundles?: OpposingBundles;
+  /** How those that are programs run here. */
+  machine?: Pick<Machine, "python" | "trust">;
 }
 
 /** The share of the usual learning rate that does not undo what a policy starts with. */
@@ -102,10 +111,14 @@ export async function makePlan(
     throw new InputError(
       `"${stray}" is no setting of ${algorithm}; leave it out, or change the algorithm`,
     );
-  return {
+  const plan = {
     recipe: { ...defaults, ...patch, scenario, side: defaults.side, minutes, steps },
     scenarios,
   };
+  const isFromFlags = file === undefined || (given.red ?? given.blue) !== undefined;
+  const known =
+    file === undefined && (given.red ?? given.blue) === undefined ? resumed?.bundles : {};
+  return { ...plan, bundles: await findOpponents(plan, isFromFlags ? "." : dirname(file), known) };
 }
 
 /** A file's `seed` can be a list, which is then given apart. */
@@ -137,11 +150,17 @@ export function checkPatch(data: unknown, source: string): RecipePatch {
 
 /** Refuses to go on with other settings. A scenario counts by its contents, wherever it now lies. */
 export function checkUnchanged(before: TrainingPlan, now: TrainingPlan): void {
-  const comparable = ({ recipe, scenarios }: TrainingPlan): Record<string, unknown> => ({
+  const comparable = ({
+    recipe,
+    scenarios,
+    bundles = {},
+  }: TrainingPlan): Record<string, unknown> => ({
     ...recipe,
     seed: seedText(recipe.seed),
     wrappers: recipe.wrappers.toSorted(),
     scenario: scenarios.map(({ hash }) => hash),
+    red: recipe.red.map((name) => bundles[name]?.hash ?? name),
+    blue: recipe.blue?.map((name) => bundles[name]?.hash ?? name),
   });
   const [old, changed] = [comparable(before), comparable(now)];
   for (const key of Object.keys(SETTINGS) as (keyof RecipeSettings)[]) {
@@ -155,17 +174,13 @@ export function checkUnchanged(before: TrainingPlan, now: TrainingPlan): void {
 }
 
 /** Every scenario against every opponent, or against its own default one. */
-export async function openGames({ recipe, scenarios }: TrainingPlan): Promise<Game[]> {
-  const { side } = recipe;
-  const games = await Promise.all(scenarios.map((scenario) => Game.open(scenario, { side })));
-  if (games.some(({ arena }) => arena.name !== games[0].arena.name)) {
+export async function openGames(plan: TrainingPlan): Promise<TrainingGame[]> {
+  const { recipe, scenarios } = plan;
+  if (scenarios.some(({ arena }) => arena !== scenarios[0].arena))
     throw new InputError("the scenarios are of different arenas; train a policy for each");
-  }
+  const games = (
+    await Array.fromAsync(scenarios.keys(), (index) => openAgainstEach(plan, index))
+  ).flat();
   inField("keepBy", "", () => findMetric(games[0].side.metrics, recipe.keepBy));
-  if (recipe.red.length === 0) return games;
-  return Promise.all(
-    scenarios.flatMap((scenario) =>
-      recipe.red.map((opponent) => Game.open(scenario, { side, opponent })),
-    ),
-  );
+  return games;
 }

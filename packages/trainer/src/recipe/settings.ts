@@ -18,6 +18,7 @@ const COMMON = {
   scenario: names(1),
   side: Type.Optional(Type.String()),
   red: names(0),
+  blue: Type.Optional(names(0)),
   seed: seedSchema(),
   episodesPerUpdate: wholeNumber(1, 4096),
   learningRate: Type.Number({ exclusiveMinimum: 0 }),

@@ -1,8 +1,8 @@
 // Behavioural cloning: a bundle plays, and the policy learns to predict what it does.
 
-import type { Game } from "@redoubt/arenas";
 import { type Bundle, MAX_LIMIT, openOnBatch, runOf } from "@redoubt/runner";
-import { type Chunk, type EnvironmentSpec, InputError } from "@redoubt/sim-core";
+import { type Chunk, type EnvironmentSpec, InputError, sideBatch } from "@redoubt/sim-core";
+import type { TrainingGame } from "../../recipe/opponents.ts";
 
 /** What a bundle did in a chunk. Plain data. */
 export interface Demonstration {
@@ -15,7 +15,7 @@ export interface Demonstration {
 export type Teacher = ReturnType<typeof createTeacher>;
 
 /** It plays one chunk at a time, of up to `size` episodes. */
-export function createTeacher(bundle: Bundle, games: readonly Game[], size: number) {
+export function createTeacher(bundle: Bundle, games: readonly TrainingGame[], size: number) {
   const opened = new Map<number, Awaited<ReturnType<typeof openInGame>>>();
   let latest: Promise<unknown> = Promise.resolve();
   return {
@@ -35,11 +35,12 @@ export function createTeacher(bundle: Bundle, games: readonly Game[], size: numb
 }
 
 /** The bundle, confined as when it is scored, in a batch of its own that has its wrappers. */
-async function openInGame(bundle: Bundle, game: Game, size: number) {
+async function openInGame(bundle: Bundle, game: TrainingGame, size: number) {
   const { name, wrappers } = bundle.manifest;
   const run = runOf({ ...game.match, wrappers }, 0, size, { cpuSeconds: MAX_LIMIT });
   const batch = game.createBatch(size, wrappers);
-  const labels = batch.spec.agents.map(({ action }) => action.labels);
+  const own = sideBatch(batch, game.side.name);
+  const labels = own.spec.agents.map(({ action }) => action.labels);
   const played = new Map<number, number[]>();
   const ofSlot: number[][] = [];
   const recording: typeof batch = {
@@ -51,11 +52,12 @@ async function openInGame(bundle: Bundle, game: Game, size: number) {
     },
     step() {
       for (const [slot, actions] of ofSlot.entries())
-        if (batch.live[slot]) for (const agent of batch.agents) actions.push(agent.actions[slot]);
+        if (batch.live[slot]) for (const agent of own.agents) actions.push(agent.actions[slot]);
       batch.step();
     },
   };
-  const session = await openOnBatch({ bundle }, run, recording, {});
+  const { bundle: opponent, machine = {} } = game.sparring ?? {};
+  const session = await openOnBatch({ bundle, opponent }, run, recording, machine);
   return {
     async demonstrate(chunk: Chunk): Promise<Demonstration> {
       played.clear();

@@ -10,16 +10,29 @@ export interface ShardSetup {
   count: number;
 }
 
+/** An idle thread must still hear from its sandboxes. */
+const WITH_SANDBOXES = { atomics: "disabled" } as const;
+
 /** A thread for each shard. */
 export async function startShards(workerData: ShardSetup, backend: TensorBackend) {
   configureNativeBackend();
   const { Piscina } = await import("piscina");
   const filename = installedPath("dist/shard-worker.js");
+  const meetsBundles = Object.keys(workerData.plan.bundles ?? {}).length > 0;
   await using cleanUp = new AsyncDisposableStack();
   // A pool for each, since a shard keeps its episodes from one task to the next.
   const pools = Array.from({ length: workerData.count }, () => {
-    const pool = new Piscina({ filename, minThreads: 1, maxThreads: 1, workerData });
-    return cleanUp.adopt(pool, () => pool.destroy());
+    const pool = new Piscina({
+      filename,
+      minThreads: 1,
+      maxThreads: 1,
+      workerData,
+      ...(meetsBundles && WITH_SANDBOXES),
+    });
+    cleanUp.defer(() => pool.destroy());
+    // A thread must end its own sandboxes.
+    if (meetsBundles) cleanUp.defer(() => pool.run(null, { name: "close" }));
+    return pool;
   });
 
   const start = (pool: (typeof pools)[number]) => pool.run(backend);

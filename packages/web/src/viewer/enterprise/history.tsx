@@ -52,13 +52,14 @@ export function Costliest({ recording, follow, visit }: Links) {
   );
 }
 
-/** All that befell the host that is followed; or else every penalty, or all that a defender saw. */
+/** All that befell the host that is followed; or else every penalty, or all that a defender saw or an attacker did. */
 export function History({
   recording,
   visit,
   followed,
   isTruth,
-}: Links & { followed: number | null; isTruth: boolean }) {
+  isRed,
+}: Links & { followed: number | null; isTruth: boolean; isRed: boolean }) {
   const linkTo = (tick: number) => ({ name: `Tick ${tick}`, go: () => visit(tick) });
   const penalties = () =>
     penaltiesOf(recording).map((paid) => ({
@@ -69,10 +70,16 @@ export function History({
   const happenings = () =>
     recording.frames.flatMap((_, tick) =>
       happeningsOf(recording, tick)
-        .filter(({ kind, host }) => (followed === null ? kind === "alert" : host === followed))
+        .filter(({ kind, host }) =>
+          followed === null ? kind === (isRed ? "red" : "alert") : host === followed,
+        )
         .map(({ text }) => ({ ...linkTo(tick), text })),
     );
-  const whole = isTruth ? "Every penalty" : "Every alert that it saw";
+  const whole = isTruth
+    ? "Every penalty"
+    : isRed
+      ? "Every action that it took"
+      : "Every alert that it saw";
   return (
     <Moments
       title={followed === null ? whole : `The story of ${hostTitle(recording, followed)}`}

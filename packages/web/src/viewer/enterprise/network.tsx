@@ -7,8 +7,10 @@ import { tiersOf } from "./tiers.ts";
 export interface Moment {
   recording: Recording;
   tick: number;
-  /** The defender whose view it is, or null for the truth. */
+  /** The seat whose view it is, or null for the truth. */
   viewpoint: number | null;
+  /** In an attacker's view, the hosts that it has learned of. */
+  known?: ReadonlySet<number>;
 }
 
 interface Following {
@@ -23,6 +25,7 @@ function Zone({
   recording,
   tick,
   viewpoint,
+  known,
   zone,
   state,
   followed,
@@ -30,7 +33,6 @@ function Zone({
 }: Moment & Following & { zone: number; state: State }) {
   const { name, defender } = recording.zones[zone];
   const { alerts, blue, red, penalties } = recording.frames[tick];
-  const isHidden = viewpoint !== null && defender !== viewpoint;
   const blocked = state.blocks
     .filter((block) => block.zone === zone)
     .map(({ from }) => zoneTitle(recording.zones[from].name));
@@ -38,8 +40,9 @@ function Zone({
     .filter(({ host }) => recording.hosts[host].zone === zone)
     .reduce((sum, { points }) => sum + points, 0);
   const hosts = recording.hosts.flatMap((host, index) =>
-    host.zone === zone ? { ...host, index } : [],
+    host.zone === zone && known?.has(index) !== false ? { ...host, index } : [],
   );
+  const isHidden = known ? hosts.length === 0 : viewpoint !== null && defender !== viewpoint;
   const subject =
     followed ?? penalties.toSorted((a, b) => a.points - b.points)[0]?.host ?? alerts[0]?.host;
   const isSubject = recording.hosts[subject]?.zone === zone;
@@ -62,7 +65,7 @@ function Zone({
               title={hostTitle(recording, index)}
               isServer={isServer}
               number={number}
-              state={viewpoint === null ? state.hosts[index] : undefined}
+              state={viewpoint === null || known ? state.hosts[index] : undefined}
               signals={alerts.find(({ host }) => host === index)?.signals}
               isTended={blue.some(({ host }) => host === index)}
               isAttacked={red.some(({ host, kind }) => host === index && kind !== "discover")}

@@ -1,4 +1,10 @@
-import { asSeenBy, hostTitle, type Recording } from "@redoubt/arena-enterprise";
+import {
+  asSeenBy,
+  attackerIn,
+  hostTitle,
+  knownAt,
+  type Recording,
+} from "@redoubt/arena-enterprise";
 import { useMemo } from "preact/hooks";
 import { Select } from "../../parts/select.tsx";
 import { usePlayback } from "../playback.ts";
@@ -17,24 +23,28 @@ export function EnterpriseReplay({
   show,
   heading,
 }: ArenaViewerProps<Recording>) {
-  const { defenders: agents, hosts, zones } = truth;
+  const { defenders, attackers = [], hosts, zones } = truth;
+  const agents = [...defenders, ...attackers];
   const last = truth.frames.length - 1;
   const tick = tickIn(view, last);
   const playback = usePlayback(tick, last, (at) => show({ tick: `${at}` }));
   const viewpoint = viewpointIn({ agents, view });
-  // Everything below gets only this, so a defender's view cannot show what it did not see.
+  // Everything below gets only this, so an agent's view cannot show what it did not see.
   const recording = useMemo(
     () => (viewpoint === null ? truth : asSeenBy(truth, viewpoint)),
     [truth, viewpoint],
   );
   const [worst] = useMemo(() => worstTicks(recording), [recording]);
+  const attacker = attackerIn(truth, viewpoint);
+  const known = attacker === null ? undefined : knownAt(truth, attacker, tick);
   const inSight = [...hosts.keys()].filter(
-    (host) => viewpoint === null || zones[hosts[host].zone].defender === viewpoint,
+    (host) =>
+      known?.has(host) ?? (viewpoint === null || zones[hosts[host].zone].defender === viewpoint),
   );
   const followed = inSight.find((host) => hosts[host].name === view.host) ?? null;
   const follow = (host: number | null) => show({ host: host === null ? "" : hosts[host].name });
   const { frames } = recording;
-  const moment = { recording, tick, viewpoint };
+  const moment = { recording, tick, viewpoint, known };
   const links = { recording, follow, visit: playback.visit };
   return (
     <>
@@ -79,12 +89,17 @@ export function EnterpriseReplay({
           <Legend />
         </section>
         <div>
-          <Defenders {...moment} />
+          {attacker === null && <Defenders {...moment} />}
           <ThisTick {...moment} />
         </div>
       </Stage>
       {viewpoint === null && <Costliest {...links} />}
-      <History {...links} followed={followed} isTruth={viewpoint === null} />
+      <History
+        {...links}
+        followed={followed}
+        isTruth={viewpoint === null}
+        isRed={attacker !== null}
+      />
     </>
   );
 }
