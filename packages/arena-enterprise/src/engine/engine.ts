@@ -2,7 +2,6 @@ import {
   type AgentSpec,
   allocateTeam,
   checkActions,
-  checkBatchBytes,
   joinMemories,
   type Memory,
   rowsOf,
@@ -20,10 +19,8 @@ import { outsidePlayers } from "../strategies/outside.ts";
 import type { RedStrategy } from "../strategies/strategy.ts";
 import { type Core, instantiate } from "./core.ts";
 import { type Incident, incidentListeners } from "./incidents.ts";
+import { memoryFor } from "./memory-size.ts";
 import { scenarioSettings, viewSettings } from "./settings.ts";
-
-/** About what the core takes: for each position of each zone, each attacker's belief in it, and the rest of an episode. */
-const BYTES = { host: 100, belief: 3, episode: 30_000 };
 
 /** What decides for the attackers: a script of either kind, or agents in seats of their own. */
 export type RedSide = RedStrategy | BeliefStrategy | RedSeats;
@@ -56,9 +53,7 @@ export class Engine {
     readonly size: number,
   ) {
     const [{ rules }] = views;
-    const bytesPerHost = BYTES.host + BYTES.belief * rules.attackerCount;
-    const tableBytes = rules.zones.length * rules.slots * bytesPerHost;
-    checkBatchBytes(size, tableBytes);
+    const bytes = memoryFor(rules, size);
     this.rules = rules;
     this.buffers = allocateTeam(specs, size) as TeamBuffers<Uint8Array>;
     this.changes = { ...this.buffers, cells: { items: new Int32Array(), length: 0 } };
@@ -89,7 +84,7 @@ export class Engine {
           ...incidentListeners(rules, (incident) => this.incidents.push(incident)),
         },
       },
-      Math.min(2 ** 30, (size + 4) * 2 * (tableBytes + BYTES.episode)),
+      bytes,
     );
     this.viewed = this.view();
   }
