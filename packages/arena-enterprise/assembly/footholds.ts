@@ -13,6 +13,8 @@ export class Foothold {
   process: i32 = 0;
   isAnchor: bool = false;
   isRoot: bool = false;
+  /** No rule reads this. Replays tell of it. */
+  isPhished: bool = false;
   /** The one before it on the same host. */
   next: Foothold | null = null;
   /** A bit for each scanned host, modulo 32: most exploits fail here, without a search. */
@@ -68,7 +70,7 @@ export function newFoothold(host: Host, process: i32, isAnchor: bool): Foothold 
   foothold.id = NONE;
   foothold.process = process;
   foothold.isAnchor = isAnchor;
-  foothold.isRoot = false;
+  foothold.isRoot = foothold.isPhished = false;
   foothold.forgetScans();
   return foothold;
 }
@@ -123,8 +125,10 @@ export function give(foothold: Foothold): void {
 }
 
 /** A new anchor, with no alert and no file. */
-export function plantAnchor(host: Host): void {
-  give(newFoothold(host, newProcess(host, holderOf(host).random), true));
+export function plantAnchor(host: Host, isPhished: bool = false): void {
+  const anchor = newFoothold(host, newProcess(host, holderOf(host).random), true);
+  anchor.isPhished = isPhished;
+  give(anchor);
 }
 
 /** The host must have no root foothold yet. */

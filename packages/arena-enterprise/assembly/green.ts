@@ -139,7 +139,8 @@ export class Green {
         if (news.wantsIncidents) news.falseProcessAlert(this.episode.slot, user.index);
       }
       // Phishing needs an attacker that is inside already, anywhere.
-      if (turn >= phishingFrom && !user.isHeld && this.episode.footholdCount > 0) plantAnchor(user);
+      if (turn >= phishingFrom && !user.isHeld && this.episode.footholdCount > 0)
+        plantAnchor(user, true);
     }
   }
 

@@ -10,6 +10,7 @@ export function hostMarks(slot: i32, index: i32): i32 {
   let foothold = host.foothold;
   while (foothold !== null) {
     marks |= HostMark.Held | (foothold.isAnchor ? HostMark.Anchored : 0);
+    if (foothold.isPhished) marks |= HostMark.Phished;
     foothold = foothold.next;
   }
   if (host.isRooted) marks |= HostMark.Root;

@@ -1,4 +1,4 @@
-import { asSeenBy, stateAt } from "@redoubt/arena-enterprise";
+import { asSeenBy, happeningsOf, stateAt } from "@redoubt/arena-enterprise";
 import { lengthOf } from "@redoubt/sim-core";
 import { chooseAtRandom, figuresOf, streamFor } from "@redoubt/sim-core/testing/conformance";
 import * as fc from "fast-check";
@@ -7,8 +7,8 @@ import { createBatch } from "./index.ts";
 const scenario = { extends: "cage4", phaseTicks: [50, 50, 50] };
 
 /** Plays three episodes at random, and records the one in the middle. */
-async function record(seed, wrappers) {
-  const batch = await createBatch({ scenario, wrappers, size: 3 });
+async function record(seed, wrappers, changes = {}) {
+  const batch = await createBatch({ scenario: { ...scenario, ...changes }, wrappers, size: 3 });
   const random = streamFor(seed);
   const recorder = batch.record(1);
   for (const slot of [0, 1, 2]) batch.reset(slot, seed, slot);
@@ -80,6 +80,43 @@ test("a defender's view has only its own zones, and only what its wrappers show"
     expect((await seenWith([])).signals).toEqual(new Set(["ProcessAlert", "NetworkAlert"]));
     const { truth } = await seenWith(["file-info", "alert-detail"]);
     expect(truth.map(({ seen }) => seen)).toEqual(truth.map(({ signals }) => signals));
+  }));
+
+test("a defender's view has its actions' failures only if its wrappers report them", async () => {
+  const failuresWith = async (wrappers) => {
+    const { recording } = await record(1, wrappers);
+    const own = ({ frames }) => frames.filter(({ blue }) => blue[4].hasFailed).length;
+    return [own(recording), own(asSeenBy(recording, 4))];
+  };
+  const [[happened, plain], [all, reported]] = [
+    await failuresWith([]),
+    await failuresWith(["raw-events"]),
+  ];
+  expect(Math.min(happened, all)).toBeGreaterThan(0);
+  expect([plain, reported]).toEqual([0, all]);
+});
+
+test("after the start, every host that falls is told to have been phished or exploited", () =>
+  forSeeds(async (seed) => {
+    const { recording } = await record(seed, []);
+    const phishings = (shown) =>
+      shown.frames.map((_, tick) =>
+        happeningsOf(shown, tick).flatMap(({ kind, host }) => (kind === "phish" ? host : [])),
+      );
+    const phished = phishings(recording);
+    expect(phished.flat().length).toBeGreaterThan(0);
+    for (const [tick, { hosts, red }] of recording.frames.entries().drop(1)) {
+      const before = stateAt(recording, tick - 1).hosts;
+      const exploited = red.flatMap(({ kind, host, hasSucceeded }) =>
+        kind === "exploit" && hasSucceeded ? host : [],
+      );
+      const fallen = hosts.flatMap(({ host, holder }) =>
+        holder && !before[host].holder ? host : [],
+      );
+      expect([...phished[tick], ...exploited]).toEqual(expect.arrayContaining(fallen));
+    }
+    const careful = await record(seed, [], { green: { phishingOdds: 0 } });
+    expect(phishings(careful.recording).flat()).toEqual([]);
   }));
 
 test("an episode too large to record is refused before it is played", async () => {

@@ -49,7 +49,7 @@ export function writeState(
   const { offset, length } = present;
   into.fill(0, offset, offset + HOST_FIELDS.length * length);
   for (let host = 0; host < length; host++) {
-    const marks = core.hostMarks(slot, host);
+    const marks = core.hostMarks(slot, host) & ~HostMark.Phished;
     for (let left = marks; left !== 0; left &= left - 1)
       into[offset + (31 - Math.clz32(left & -left)) * length + host] = 1;
     if (marks & HostMark.Worn) into[failureOdds.offset + host] = core.failureOdds(slot, host);

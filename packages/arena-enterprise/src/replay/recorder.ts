@@ -52,6 +52,7 @@ export function createRecorder(engine: Engine, slot: number, team: readonly Memb
       host,
       holder: has(HostMark.Held) ? holder : null,
       isAnchor: has(HostMark.Anchored),
+      ...(has(HostMark.Phished) && { isPhished: true }),
       hasDecoy: has(HostMark.Decoy),
       isImpacted: has(HostMark.Impacted),
       failureOdds: core.failureOdds(slot, index),
@@ -86,6 +87,7 @@ export function createRecorder(engine: Engine, slot: number, team: readonly Memb
     if (action === NONE) return idle;
     const { kind, host, miss } = view.actions[action];
     const submitted = actions[slot];
+    const seesOutcome = view.hasReports || view.panels.some(({ shows }) => shows === "outcome");
     const isIgnored = submitted !== action && submitted !== spec.layout.sleep;
     return {
       ...idle,
@@ -94,6 +96,7 @@ export function createRecorder(engine: Engine, slot: number, team: readonly Memb
       host: host === NONE ? null : indices.indexOf(host),
       ticksLeft: core.ticksLeft(slot, agent),
       hasFailed: core.outcome(slot, agent) === Outcome.Failed,
+      ...(seesOutcome && { seesOutcome }),
       ...(isIgnored && { ignored: spec.action.labels[submitted] }),
     };
   }

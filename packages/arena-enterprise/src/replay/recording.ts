@@ -48,6 +48,8 @@ export interface HostState {
   host: number;
   holder: "user" | "root" | null;
   isAnchor: boolean;
+  /** Present while a foothold that came by phishing is on it. */
+  isPhished?: true;
   hasDecoy: boolean;
   isImpacted: boolean;
   /** That its user's work fails. */
@@ -77,6 +79,8 @@ export interface BlueMove {
   /** After this tick. At 0, the action has taken effect. */
   ticksLeft: number;
   hasFailed: boolean;
+  /** Present if its wrappers tell it whether an action failed. */
+  seesOutcome?: true;
   message: number;
   /** What it submitted while busy, unless that was Sleep or the same again. */
   ignored?: string;
@@ -166,7 +170,9 @@ function asSeenByDefender(recording: Recording, defender: number): Recording {
         .filter(({ host, seen }) => isOwn(recording.hosts[host].zone) && seen.length > 0)
         .map(({ host, seen }) => ({ host, signals: seen, seen })),
       blue: frame.blue.map((move) =>
-        move.defender === defender ? move : onlyMessage(move.defender, move.message),
+        move.defender === defender
+          ? { ...move, hasFailed: move.hasFailed && move.seesOutcome === true }
+          : onlyMessage(move.defender, move.message),
       ),
     }),
   );

@@ -12,7 +12,7 @@ import {
 } from "./recording.ts";
 
 export interface Happening {
-  kind: "phase" | "penalty" | "red" | "blue" | "alert" | "host" | "message";
+  kind: "phase" | "phish" | "penalty" | "red" | "blue" | "alert" | "host" | "message";
   text: string;
   /** The one that it befell, if any. */
   host?: number | null;
@@ -53,10 +53,11 @@ export function hostTitle({ hosts, zones }: Recording, host: number): string {
 }
 
 export function describeHost(state: HostState): string {
-  const { holder, isAnchor, hasDecoy, isImpacted, failureOdds } = state;
+  const { holder, isAnchor, isPhished, hasDecoy, isImpacted, failureOdds } = state;
   return [
     holder ? `held as ${holder}` : "not held",
     isAnchor && "anchor",
+    isPhished && "won by phishing",
     hasDecoy && "decoy",
     isImpacted && "service stopped",
     failureOdds > 0 && `degraded by ${Math.round(100 * failureOdds)}%`,
@@ -140,6 +141,13 @@ export function happeningsOf(recording: Recording, tick: number): Happening[] {
       ? []
       : [{ kind: "phase" as const, text: `phase ${frame.phase} begins` }]),
     ...frame.blue.flatMap((move) => describeBlueMove(recording, move, before?.blue[move.defender])),
+    ...frame.hosts
+      .filter(
+        ({ host, isPhished }) => isPhished && !stateAt(recording, tick - 1).hosts[host].isPhished,
+      )
+      .map(({ host }) =>
+        about("phish", host, "its user falls for phishing, which raises no alert"),
+      ),
     ...frame.red.map((move) => ({
       kind: "red" as const,
       text: describeRedMove(recording, move),

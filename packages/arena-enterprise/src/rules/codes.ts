@@ -104,4 +104,6 @@ export enum HostMark {
   Decoy = 64,
   Impacted = 128,
   Worn = 256,
+  /** For replays only: the true state has no field for it. */
+  Phished = 512,
 }

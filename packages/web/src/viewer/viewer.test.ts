@@ -47,6 +47,11 @@ describeWith("chromium")("a file that a command writes", () => {
     await click("button", "Worst tick");
     expect(await clock()).toMatch(`Tick ${worstBy("tick")[0]} `);
     await see(/failed work on .*: red_agent_\d degraded it at tick \d+/);
+    const phishedAt = recording.frames.findIndex(({ hosts }) =>
+      hosts.some(({ isPhished }) => isPhished),
+    );
+    await page.getByRole("slider").fill(`${phishedAt}`);
+    await card("In this tick").getByText("its user falls for phishing").first().waitFor();
     await expectSoundPage(page);
 
     const curve = page.locator(".cursor");
