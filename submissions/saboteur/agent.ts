@@ -1,6 +1,6 @@
 import type { Agent, AgentContext, RedChoice } from "redoubt";
 
-const [USER, ROOT] = [1, 2];
+const ROOT = 2;
 const SUCCEEDED = 2;
 
 /** Ruins the user hosts that it holds, since their users' work then fails. With none to ruin, it spreads. */
@@ -9,44 +9,60 @@ export default function createAgent({ layout, random }: AgentContext<"red">): Ag
   const { ready, outcome, footholds } = layout.fields;
   const degrades = new Uint8Array(hosts.length);
   const impacts = new Uint8Array(hosts.length);
-  let last: RedChoice = [kinds.sleep, 0];
+  const last: RedChoice = [kinds.sleep, 0];
+  // An action counts only while it is idle and has a foothold, so it waits for that.
+  const decision = { action: last, wait: Infinity };
 
-  function choose(view: Uint8Array, isKnown: Uint8Array): RedChoice {
+  function take(kind: number, host: number): void {
+    last[0] = kind;
+    last[1] = host;
+  }
+
+  /** It goes for users, and for each zone's first server, which leads to other zones. */
+  function spread(view: Uint8Array, isKnown: Uint8Array): void {
     const targets: number[] = [];
-    let harm: RedChoice | undefined;
-    for (let index = 0, count = isKnown.length; index < count; index++) {
-      if (isKnown[index] === 0) continue;
-      const { zone, isServer } = hosts[index];
-      const held = view[footholds.offset + index];
-      const { isDefended, canBeImpacted } = zones[zone];
-      if (held !== ROOT) degrades[index] = impacts[index] = 0;
-      if (held === USER) return [kinds.escalate, index];
-      if (held === 0 && (!isServer || hosts[index - 1]?.zone !== zone)) targets.push(index);
-      if (held !== ROOT || !isDefended) continue;
-      if (!isServer && degrades[index] < degradesToRuin) harm = [kinds.degrade, index];
-      else if (canBeImpacted && impacts[index] === 0) harm ??= [kinds.impact, index];
+    for (let host = isKnown.indexOf(1); host >= 0; host = isKnown.indexOf(1, host + 1)) {
+      const { zone, isServer } = hosts[host];
+      const isWanted = !isServer || hosts[host - 1]?.zone !== zone;
+      if (isWanted && view[footholds.offset + host] === 0) targets.push(host);
     }
-    if (harm) return harm;
+    if (targets.length === 0 || random() < 0.1) take(kinds.discover, 0);
+    else take(kinds.stealthScan, targets[Math.floor(random() * targets.length)]);
+  }
+
+  function choose(view: Uint8Array, isKnown: Uint8Array, hasSucceeded: boolean): void {
+    let toDegrade = -1;
+    let toImpact = -1;
+    const first = footholds.offset;
+    for (let host = isKnown.indexOf(1), end = isKnown.lastIndexOf(1); host <= end; host++) {
+      const held = view[first + host];
+      if (held !== ROOT) {
+        degrades[host] = impacts[host] = 0;
+        if (held === 0) continue;
+        take(kinds.escalate, host);
+        return;
+      }
+      const { zone, isServer } = hosts[host];
+      if (!zones[zone].isDefended) continue;
+      if (!isServer && degrades[host] < degradesToRuin) toDegrade = host;
+      else if (toImpact < 0 && zones[zone].canBeImpacted && impacts[host] === 0) toImpact = host;
+    }
+    if (toDegrade >= 0) take(kinds.degrade, toDegrade);
+    else if (toImpact >= 0) take(kinds.impact, toImpact);
     // An exploit works only from the anchor that scanned its target, so it follows its scan at once.
-    const [kind, host] = last;
-    if (kind === kinds.stealthScan && view[outcome.offset] === SUCCEEDED)
-      return [kinds.exploit, host];
-    if (targets.length === 0 || random() < 0.1) return [kinds.discover, 0];
-    return [kinds.stealthScan, targets[Math.floor(random() * targets.length)]];
+    else if (hasSucceeded && last[0] === kinds.stealthScan) take(kinds.exploit, last[1]);
+    else spread(view, isKnown);
   }
 
   return {
-    // An action counts only while it is idle and has a foothold, so it waits for that.
     watches: [ready],
     notice: () => true,
     act(view, mask) {
-      if (view[outcome.offset] === SUCCEEDED) {
-        const [kind, host] = last;
-        degrades[host] += +(kind === kinds.degrade);
-        impacts[host] += +(kind === kinds.impact);
-      }
-      if (view[ready.offset] === 1) last = choose(view, mask);
-      return { action: last, wait: Infinity };
+      const hasSucceeded = view[outcome.offset] === SUCCEEDED;
+      if (hasSucceeded && last[0] === kinds.degrade) degrades[last[1]]++;
+      if (hasSucceeded && last[0] === kinds.impact) impacts[last[1]]++;
+      if (view[ready.offset] === 1) choose(view, mask, hasSucceeded);
+      return decision;
     },
   };
 }
