@@ -31,7 +31,7 @@ export const blueEncodings: Encoding[] = [
     isPortable: true,
     defaults: {
       all: { ...BY_HOST.all, wrappers: ["aligned-padding", "file-info"], rewardScale: 0.2 },
-      ppo: { ...CENTRAL, memory: 8 },
+      ppo: { ...CENTRAL, episodesPerUpdate: 16, minibatches: 8, gaeLambda: 0.8 },
     },
   },
   {

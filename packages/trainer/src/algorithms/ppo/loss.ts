@@ -53,7 +53,7 @@ export function ppoLoss(
     const { length, cells, weights, outputs: logits, total, logTotal } = distribution;
 
     const logProbability = logits[choice] - logTotal;
-    const logRatio = logProbability - sample.logProbability;
+    const logRatio = isImitating ? 0 : logProbability - sample.logProbability;
     const ratio = Math.exp(logRatio);
     const clipped = Math.min(Math.max(ratio, 1 - clip), 1 + clip);
     const surrogate = Math.min(ratio * advantage, clipped * advantage);
