@@ -19,3 +19,8 @@ test("sentinel and ppo-per-host play a network of another size", async () => {
   const [sleep, ...others] = results.map(({ mean }) => mean);
   expect(Math.min(...others)).toBeGreaterThan(sleep / 4);
 });
+
+test("on the inputs of ppo-flat, a network that its hosts share does far better", async () => {
+  const { results } = await workspace().json("evaluate ppo-host-cells --episodes 50 --seed test");
+  expect(results[0].ci95[0]).toBeGreaterThan(-200);
+});
