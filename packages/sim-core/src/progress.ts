@@ -1,3 +1,5 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
 /** Starts to show how far some episodes have come. Disposing of the result ends that. */
 export type Progress = (label: string, episodes: number) => ProgressBar;
 
