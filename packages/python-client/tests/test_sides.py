@@ -25,7 +25,9 @@ class SidesTest(unittest.TestCase):
         self.assertAlmostEqual(totals["defender"], figures["defenderScore"])
 
     def test_red_gains_what_blue_loses(self):
-        totals, figures = self.play(scenario={"extends": "duel", "phaseTicks": [9] * 3}, side="both")
+        totals, figures = self.play(
+            scenario={"extends": "duel", "phaseTicks": [9] * 3}, side="both"
+        )
         self.assertEqual(totals["blue_agent_0"], figures["score"])
         self.assertEqual(totals["red_agent_5"], -figures["score"])
 
