@@ -9,8 +9,13 @@ import { ChunkPlayer, type Logs, type RawResult } from "./chunk-player.ts";
 import { type PreparedProgram, type Programs, prepareProgram } from "./program.ts";
 import { checkPolicyFits } from "./scored-policy.ts";
 
-export type ChunkResult = Logs &
-  ({ figures: Float64Array; gathered?: object } | { failure: Failure });
+export interface FailedChunk {
+  failure: Failure;
+  /** Whether Python found no module as it started, so that another machine might play it. */
+  lacksPackage?: boolean;
+}
+
+export type ChunkResult = Logs & ({ figures: Float64Array; gathered?: object } | FailedChunk);
 
 /** A bundle that is ready to play a run's chunks. Disposing of it abandons those under way. */
 export interface Session extends AsyncDisposable {
@@ -75,7 +80,12 @@ export async function openSession(
       if ("figures" in result) return result;
       const { log, opponentLog, isOpponents } = result;
       const failure = explain(result, chunk, (other && isOpponents ? other : own).locate);
-      return { log, opponentLog, failure: { ...failure, ...(isOpponents && { isOpponents }) } };
+      return {
+        log,
+        opponentLog,
+        failure: { ...failure, ...(isOpponents && { isOpponents }) },
+        lacksPackage: result.tick === null && failure.message.includes("ModuleNotFoundError"),
+      };
     },
     [Symbol.asyncDispose]: () => kept.disposeAsync(),
   };

@@ -126,6 +126,10 @@ class RedisBackend implements Backend {
     return [...this.workers.values()].filter(({ lanes }) => lanes > 0);
   }
 
+  private ableFor({ obstacles }: Turn): Worker[] {
+    return this.present.filter(({ id }) => !obstacles.has(id));
+  }
+
   private async callRoll(): Promise<void> {
     const { commands } = this.link;
     const ids = await commands.smembers(ROSTER);
@@ -183,10 +187,14 @@ class RedisBackend implements Backend {
     const task = turn.tasks.get(first);
     if (task === undefined) return;
     if ("played" in answer) {
-      this.end(task).resolve(decodeResult(answer.played));
-      return;
-    }
-    if ("obstacle" in answer) this.ruleOut(worker, turn, answer.obstacle);
+      const { played } = answer;
+      const isAnyOtherAble = this.ableFor(turn).some((other) => other !== worker);
+      if (!("failure" in played && played.lacksPackage && isAnyOtherAble)) {
+        this.end(task).resolve(decodeResult(played));
+        return;
+      }
+      this.ruleOut(worker, turn, "it lacks a Python package that an entry imports");
+    } else if ("obstacle" in answer) this.ruleOut(worker, turn, answer.obstacle);
     else worker.lanes = 0;
     if (task.worker === worker) this.takeBack(task);
   }
@@ -256,7 +264,7 @@ class RedisBackend implements Backend {
   private place(task: Task): void {
     const { present } = this;
     const { turn } = task;
-    const able = present.filter(({ id }) => !turn.obstacles.has(id));
+    const able = this.ableFor(turn);
     if (able.length === 0 && present.length > 0) {
       const causes = new Set(present.map(({ id }) => turn.obstacles.get(id)).toSorted());
       this.fail(turn, new InputError(`no worker can play it: ${[...causes].join("; and ")}`));

@@ -4,9 +4,8 @@
 import { hash } from "node:crypto";
 import type { Chunk } from "@redoubt/sim-core";
 import { type Bundle, bundleOf } from "../bundle/bundle.ts";
-import type { Failure } from "../failure.ts";
 import type { Logs } from "../play/chunk-player.ts";
-import type { ChunkResult } from "../play/session.ts";
+import type { ChunkResult, FailedChunk } from "../play/session.ts";
 import type { Contestants, Run } from "../run.ts";
 
 /** Raise it when these messages change, so that older workers never meet them. */
@@ -38,7 +37,7 @@ export interface ToWorker {
   orders: Order[];
 }
 
-export type Played = Logs & ({ figures: string } | { failure: Failure });
+export type Played = Logs & ({ figures: string } | FailedChunk);
 
 /** An obstacle is a fault of the worker's machine, and no result. */
 export type Answer = { played: Played } | { obstacle: string } | { isLeaving: true };

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { globSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { until, workspace } from "@redoubt/cli/testing/redoubt";
@@ -178,6 +178,26 @@ describeWith(
     expect(resultOf(outcome)).toEqual(await locally(bundle, run));
     expect(lanes.at(-1)).toBe(1);
     expect(sender.output.match(/cannot play every entry/g)).toHaveLength(3);
+  });
+
+  test("an import counts against an entry only if no worker has the package", async () => {
+    await using place = await farm();
+    const [bare, stocked] = [folderWith(), folderWith()];
+    for (const folder of [bare, stocked])
+      execFileSync(PYTHON, ["-m", "venv", "--without-pip", folder]);
+    const [site] = globSync("lib/*/site-packages", { cwd: stocked });
+    writeFileSync(join(stocked, site, "rare.py"), "raise SystemExit('rare is here')");
+    await Promise.all(
+      [bare, stocked].map((python) => place.worker("--workers 2 --python", {}, python)),
+    );
+    const sender = await place.sender();
+    await until(() => sender.backend.lanes === 4);
+    const importing = async (name) => {
+      const manifest = { name, command: ["python3", "-c", `import ${name}`] };
+      return (await sender.play(folderWith({ "submission.json": manifest }), runOn())).message;
+    };
+    for (let round = 0; round < 6; round++) expect(await importing("rare")).toMatch(/rare is here/);
+    expect(await importing("absent")).toMatch(/No module named 'absent'/);
   });
 
   // These mostly wait.
