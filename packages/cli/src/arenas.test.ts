@@ -111,6 +111,19 @@ test("a user's own target is stored with its runs, so a replay outlives the file
   expect([mean, (await json("replay random-inputs --scenario target")).score]).toEqual([4, 4]);
 });
 
+test("a target has as much stack on two workers as on one", async () => {
+  const top = `(func $down (param $left i32)
+    (if (local.get $left) (then (call $down (i32.sub (local.get $left) (i32.const 1))))))`;
+  const { json } = workspace({
+    "deep.wasm": targetOf("(call $down (i32.const 50000))", { top }),
+    "deep.json": { arena: "coverage", target: { $file: "deep.wasm" }, inputSize: 2, maxSteps: 1 },
+  });
+  for (const workers of [1, 2]) {
+    const command = `evaluate random-inputs --scenario deep.json --episodes 50 --workers ${workers}`;
+    expect((await json(command)).results[0].figures.crashes).toBe(1);
+  }
+});
+
 test("a server ranks an attack graph's competition by either metric", async () => {
   const cup = contest({ scenarios: ["chain-4"], red: undefined, episodes: 10 });
   await cup.redoubt("submit credential-lookup tabular-q");

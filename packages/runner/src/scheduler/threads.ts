@@ -58,8 +58,12 @@ const ONE_THREAD = {
   concurrentTasksPerWorker: 2,
   // An idle thread must still hear from its sandbox.
   atomics: "disabled",
-  // The simulator makes little garbage, and V8 would keep 48 MB of room for it in each thread.
-  resourceLimits: { maxYoungGenerationSizeMb: 6 },
+  resourceLimits: {
+    // The simulator makes little garbage, and V8 would keep 48 MB of room for it in each thread.
+    maxYoungGenerationSizeMb: 6,
+    // The main thread's 984 KB and Node's reserve of 192, so that a target recurses as deep in either.
+    stackSizeMb: (984 + 192) / 1024,
+  },
 } as const;
 
 const ABANDON_MILLISECONDS = 1000;
