@@ -100,7 +100,8 @@ test.each([
   [{ limits: { memory: 512 } }, /cup\.json: limits: unknown key "memory"/],
   [{ deadline: "2027-03-01 17:00" }, /cup\.json: deadline: .* is not a time with its zone/],
   [{ id: "a,b" }, /cup\.json: id: .*use up to 100 letters/],
-  [{ side: "red" }, /cup\.json: side: unknown side "red"/],
+  [{ side: "green" }, /cup\.json: side: unknown side "green"/],
+  [{ side: "red" }, /cup\.json: red: entries play red; name their opponents/],
   [{ seed: 2 ** 64 }, /cup\.json: seed: .*put it in double quotes/],
 ])("a competition with %j is refused", async (changes, message) => {
   expect(await workspace(files(changes)).redoubt(RUN)).toMatchObject({

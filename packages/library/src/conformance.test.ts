@@ -45,6 +45,25 @@ const GOLDEN_TRACES = {
 const goldenTraceOf = async (name) =>
   GOLDEN_TRACES[`${name} ${(await loadArena(name)).rulesVersion}`];
 
+/** A new figure changes no episode, so the trace has only those that it was recorded with. */
+function withoutFigures(batch, names) {
+  const all = batch.spec.figures;
+  const figures = all.filter((name) => !names.includes(name));
+  const row = new Float64Array(all.length);
+  function readFigures(slot, into) {
+    batch.readFigures(slot, row);
+    into.set(figures.map((name) => row[all.indexOf(name)]));
+  }
+  return { ...batch, spec: { ...batch.spec, figures }, readFigures };
+}
+const UNTRACED = [
+  "compromises",
+  "cleanHostTicks",
+  "defendedHostTicks",
+  "restores",
+  "neededRestores",
+];
+
 test("enterprise episodes are those of the arena's rules version", async () => {
   const hash = createHash("sha256");
   for (const scenario of [
@@ -61,7 +80,7 @@ test("enterprise episodes are those of the arena's rules version", async () => {
         wrappers: ["file-info", "alert-detail"],
         size: 1,
       });
-      hash.update(traceOf(batch, 0, "golden", 7).join());
+      hash.update(traceOf(withoutFigures(batch, UNTRACED), 0, "golden", 7).join());
     }
   }
   expect(hash.digest("hex")).toBe(await goldenTraceOf("enterprise"));

@@ -62,7 +62,7 @@ test.each([
   [
     "has an unknown network",
     () => bundleWith(encodePolicy({ ...decodePolicy(shipped, "p"), network: "deep" })),
-    /unknown network "deep"; use one of: per-host, flat/,
+    /unknown network "deep"; use one of: .*per-host, .*flat/,
   ],
   ["lacks its wrapper", () => bundleWith(shipped, []), /needs .* alert-detail/],
 ])("a policy that %s is invalid", async (_, make, message) => {

@@ -27,7 +27,12 @@ function doors(size, isShownOnce = false) {
   };
   masks.fill(1);
   return {
-    spec: { agents: [agent], maxSteps: 11, figures: ["score"] },
+    spec: {
+      sides: [{ name: "player", agents: 1 }],
+      agents: [agent],
+      maxSteps: 11,
+      figures: ["score"],
+    },
     ...{ size, agents, live, rewards },
     reset(slot, seed, episode) {
       streams[slot] = new Random(streamWords(seed, episode, "doors", 1));
