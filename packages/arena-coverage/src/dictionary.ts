@@ -45,7 +45,7 @@ export function createSpeller(tokens: readonly Uint8Array[]): (input: Uint8Array
   const byFirstByte = Map.groupBy(longestFirst, (entry) => tokens[entry][0]);
   return (input) => {
     const entries: number[] = [];
-    for (let at = 0; at < input.length; ) {
+    for (let at = 0; at < input.length;) {
       const fits = (entry: number) =>
         tokens[entry].every((byte, index) => byte === input[at + index]);
       const token = byFirstByte.get(input[at])?.find(fits);

@@ -187,7 +187,7 @@ export class BeliefMachine extends Player {
     }
     const rolled = random.next() * (total > 0 ? total : present);
     let row = -1;
-    for (let reached: f64 = 0; reached <= rolled; )
+    for (let reached: f64 = 0; reached <= rolled;)
       if (this.hasRow(++row)) reached += total > 0 ? weights[row] : 1;
     return row;
   }
@@ -203,7 +203,7 @@ export class BeliefMachine extends Player {
         wanted |= Belief.NamedServer;
     }
     let place = -1;
-    for (let skip = random.below(this.countWhere(mask, wanted)); skip >= 0; )
+    for (let skip = random.below(this.countWhere(mask, wanted)); skip >= 0;)
       skip -= i32((this.beliefs[this.candidates[++place]] & mask) === wanted);
     return this.candidates[place];
   }

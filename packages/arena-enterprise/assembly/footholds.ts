@@ -188,7 +188,7 @@ export function fillIdZero(attacker: Attacker): Foothold | null {
   const footholds = attacker.footholds;
   if (footholds.at(0) !== null) return null;
   let id = 0;
-  for (let skip = attacker.random.below(attacker.footholdCount); skip >= 0; )
+  for (let skip = attacker.random.below(attacker.footholdCount); skip >= 0;)
     skip -= i32(footholds.at(++id) !== null);
   const heir = footholds.at(id) as Foothold;
   footholds.items[0] = heir;

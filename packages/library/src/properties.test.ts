@@ -52,7 +52,7 @@ test("the figures summed over ticks agree with the true state", () =>
           ).length;
       const random = streamFor(seed);
       const sums = { heldHostTicks: 0, rootHostTicks: 0 };
-      for (let step = environment.reset(); !step.truncated; ) {
+      for (let step = environment.reset(); !step.truncated;) {
         step = environment.step(
           Object.fromEntries(
             environment.agents.map((name) => [name, random.below(step.masks[name].length)]),

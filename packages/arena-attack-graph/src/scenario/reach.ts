@@ -80,7 +80,7 @@ export function reachOf({ nodes, library, isGlobal }: Network): Reach {
   }
 
   for (const [index, { startPrivilege }] of nodes.entries()) if (startPrivilege > 0) own(index);
-  for (let progress = -1; progress < used.size + owned.size; ) {
+  for (let progress = -1; progress < used.size + owned.size;) {
     progress = used.size + owned.size;
     for (node of discovered) visit();
   }

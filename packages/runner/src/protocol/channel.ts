@@ -20,7 +20,7 @@ export function openChannel(
   const reader = new FrameReader();
   let joined = Buffer.alloc(0);
   function write(bytes: Buffer, length: number): void {
-    for (let sent = 0; sent < length; ) sent += writeSync(output, bytes, sent, length - sent, null);
+    for (let sent = 0; sent < length;) sent += writeSync(output, bytes, sent, length - sent, null);
   }
   return {
     receive() {

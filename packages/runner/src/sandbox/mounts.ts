@@ -20,7 +20,7 @@ const isWithin = (path: string, folder: string) => `${path}/`.startsWith(`${fold
 function follow(path: string, links: Map<string, string>): string | undefined {
   const names = path.split("/");
   let reached = "/";
-  for (let followed = 0; names.length > 0; ) {
+  for (let followed = 0; names.length > 0;) {
     const next = join(reached, names.shift() as string);
     const stats = lstatSync(next, { throwIfNoEntry: false });
     if (stats === undefined || followed > MAX_LINKS) return undefined;

@@ -15,7 +15,7 @@ export async function* gameEvents(daemon: Daemon, after: number, signal: AbortSi
   const actionCount = () => daemon.reports.rulings().actions.length;
   let actionsSent = actionCount();
   yield `retry: ${RETRY_MILLISECONDS}\n\n`;
-  for (let last = after; !signal.aborted; ) {
+  for (let last = after; !signal.aborted;) {
     const rounds = daemon.reports.summariesAfter(last, BATCH);
     const actions = actionsSent < actionCount() ? daemon.reports.actions().slice(actionsSent) : [];
     if (rounds.length + actions.length === 0) {

@@ -73,7 +73,7 @@ export function createShard(
     const rowsPerPass = CELLS_PER_PASS / of.width;
     const gradient = new Float32Array(of.parameters.length);
     const parts = noLoss();
-    for (let next = 0; next < chosen.length; ) {
+    for (let next = 0; next < chosen.length;) {
       const passSamples: PpoSample[] = [];
       for (pass.clear(); next < chosen.length && pass.rows < rowsPerPass; next++) {
         for (const sample of chosen[next]) {
