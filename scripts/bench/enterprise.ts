@@ -46,8 +46,8 @@ const peakMemory = (episodes: number) => async () => {
   return `${Math.round(peak)} MB`;
 };
 
-const pythonEnvironment = (size: number, rounds: number) =>
-  withPython(async () => speed(await pythonSteps("cage4", size, rounds)));
+const pythonEnvironment = (size: number, rounds: number, actions = "cage4") =>
+  withPython(async () => speed(await pythonSteps(actions, size, rounds)));
 
 export const ENTERPRISE: Benchmarks = {
   "library, round-robin": library({ agent: "round-robin", episodes: 20_000 }),
@@ -92,6 +92,12 @@ export const ENTERPRISE: Benchmarks = {
   "library, batch of 256 as Python's": library({
     agent: "batch",
     episodes: 12 * 256,
+    batchSize: 256,
+  }),
+  "Python, batch of 256, mixed actions": pythonEnvironment(256, 6, "mixed"),
+  "library, batch of 256 as Python's, mixed actions": library({
+    agent: "mixed batch",
+    episodes: 6 * 256,
     batchSize: 256,
   }),
   "train, default recipe": training("", 100),

@@ -11,15 +11,19 @@ TICKS = 498
 scenario = sys.argv[1]
 size, rounds = map(int, sys.argv[2:])
 
-if scenario == "cage4":
+if scenario in ("cage4", "mixed"):
     env = redoubt.ParallelEnv() if size == 1 else redoubt.Batch(size)
-    agents = env.possible_agents if size == 1 else env.agents
-    restores = {agent: [host["restore"] for host in env.layout(agent)["hosts"]] for agent in agents}
+    layouts = {a: env.layout(a) for a in (env.possible_agents if size == 1 else env.agents)}
 
-    def actions(tick):
-        """Every defender restores its slots in turn. A batch gives one number to every episode."""
-        chosen = {agent: menu[tick // 5 % len(menu)] for agent, menu in restores.items()}
-        return chosen
+    def action_of(layout, tick):
+        """Restores in turn, or a mix of all the actions that differs between slots."""
+        if scenario == "cage4":
+            return layout["hosts"][tick // 5 % len(layout["hosts"])]["restore"]
+        slots = np.arange(size, dtype=np.int32)
+        return ((tick + 1) * (slots + 7919) * 31 + tick * tick) % 10_007 % len(layout["actions"])
+
+    plan = [{a: action_of(each, tick) for a, each in layouts.items()} for tick in range(TICKS)]
+    actions = plan.__getitem__
 
 else:
     env = redoubt.Env(scenario) if size == 1 else redoubt.Batch(size, scenario)

@@ -41,17 +41,24 @@ async function stepSingle(): Promise<number> {
   return options.episodes * TICKS;
 }
 
-/** With the actions of environments.py. */
-async function stepBatch(): Promise<number> {
+/** With the actions of environments.py: Restores in turn, or a mix of all that differs between slots. */
+async function stepBatch(isMixed: boolean): Promise<number> {
   const size = options.batchSize ?? 1;
   const batch = await createBatch({ size });
-  const menus = batch.spec.agents.map(({ layout }) => layout.hosts.map(({ restore }) => restore));
+  const plans = batch.spec.agents.map(({ layout: { hosts, actions } }) =>
+    Array.from({ length: TICKS }, (_, tick) =>
+      Int32Array.from({ length: size }, (_, slot) =>
+        isMixed
+          ? (((tick + 1) * (slot + 7919) * 31 + tick * tick) % 10_007) % actions.length
+          : hosts[Math.floor(tick / 5) % hosts.length].restore,
+      ),
+    ),
+  );
   started = performance.now();
   for (let first = 0; first < options.episodes; first += size) {
     for (let slot = 0; slot < size; slot++) batch.reset(slot, 0, first + slot);
     for (let tick = 0; tick < TICKS; tick++) {
-      for (const [agent, menu] of menus.entries())
-        batch.agents[agent].actions.fill(menu[Math.floor(tick / 5) % menu.length]);
+      for (const [agent, plan] of plans.entries()) batch.agents[agent].actions.set(plan[tick]);
       batch.step();
     }
   }
@@ -106,7 +113,8 @@ const AGENTS = {
   "batched round-robin": () => defend(batchedRoundRobin),
   random: () => defend(random),
   single: stepSingle,
-  batch: stepBatch,
+  batch: () => stepBatch(false),
+  "mixed batch": () => stepBatch(true),
   "random-attacker": async () =>
     sum((await play(randomAttacker, { arena: "attack-graph", ...options })).figures.steps),
   "random-inputs": () => fuzz(randomInputs, []),

@@ -13,7 +13,7 @@ export {
   step,
   valuesAddress,
 } from "./batch.ts";
-export { choices, messages, rewards, streamWords } from "./buffers.ts";
+export { choices, messages, ownRewards, rewards, streamWords } from "./buffers.ts";
 export { hostMarks } from "./host-marks.ts";
 export * from "./inspection.ts";
 export * from "./staging.ts";

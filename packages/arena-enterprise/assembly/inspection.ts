@@ -2,7 +2,7 @@
 
 import { Blue, NONE, RedAction } from "../src/rules/codes.ts";
 import { episodeIn, hostIn, tileOf } from "./batch.ts";
-import { ownRewards, size, TILE_SIZE } from "./buffers.ts";
+import { size, TILE_SIZE } from "./buffers.ts";
 import type { Foothold } from "./footholds.ts";
 import { defenderCount } from "./scenario.ts";
 import { STOPPED } from "./timers.ts";
@@ -89,7 +89,7 @@ export function isRoot(foothold: Foothold): bool {
 }
 
 export function ticksLeft(slot: i32, defender: i32): i32 {
-  // Trainers ask for every seat in every tick, and the tile's timers lie closer than its defenders.
+  // The tile's timers lie closer together than its defenders.
   const left = tileOf(slot).defenders.ticksLeftAt((slot % TILE_SIZE) * defenderCount + defender);
   return left === STOPPED ? episodeIn(slot).defenders[defender].ticksLeftAtEnd : left;
 }
@@ -98,8 +98,15 @@ export function outcome(slot: i32, defender: i32): i32 {
   return episodeIn(slot).defenders[defender].outcome;
 }
 
-export function ownReward(slot: i32, defender: i32): f64 {
-  return ownRewards[defender * size + slot];
+const idleSeats = new StaticArray<bool>(defenderCount * size);
+
+/** By seat, in one call, since trainers ask of every seat in every tick. */
+export function listIdle(): StaticArray<bool> {
+  for (let slot = 0; slot < size; slot++) {
+    for (let defender = 0; defender < defenderCount; defender++)
+      idleSeats[defender * size + slot] = ticksLeft(slot, defender) === 0;
+  }
+  return idleSeats;
 }
 
 export function underWay(slot: i32, index: i32): i32 {

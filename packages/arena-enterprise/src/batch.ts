@@ -60,8 +60,8 @@ export function createBatch(
       checkSlot(slot);
       for (const figure of figures.keys()) into[figure] = core.figure(slot, figure);
     },
-    isIdle: (slot, agent) => core.ticksLeft(checkSlot(slot), checkAgent(agent)) === 0,
-    ownReward: (slot, agent) => core.ownReward(checkSlot(slot), checkAgent(agent)),
+    isIdle: (slot, agent) => engine.isIdle(checkSlot(slot), checkAgent(agent)),
+    ownReward: (slot, agent) => engine.ownReward(checkSlot(slot), checkAgent(agent)),
     readState: (slot, into) => writeState(engine, checkSlot(slot), state, into),
     details: reporter && ((slot) => reporter.truth(checkSlot(slot))),
     record: (slot) => createRecorder(engine, checkSlot(slot), team),

@@ -13,6 +13,7 @@ interface Stepping {
   readonly memory: { readonly buffer: ArrayBuffer };
   readonly choices: { value: Address };
   readonly messages: { value: Address };
+  readonly ownRewards: { value: Address };
   readonly rewards: { value: Address };
   readonly streamWords: { value: Address };
   reset(slot: number): void;
@@ -63,7 +64,8 @@ interface Inspection {
   /** The ticks until the defender is idle. */
   ticksLeft: OfPlayer;
   outcome: OfPlayer<Outcome>;
-  ownReward: OfPlayer;
+  /** A byte for each seat. */
+  listIdle(): Address;
   /** What the defender is doing or has just done, as an index into its actions; `NONE` for any Sleep. */
   underWay: OfPlayer;
 

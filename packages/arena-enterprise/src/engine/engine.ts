@@ -44,6 +44,8 @@ export class Engine {
   private readonly rows: { observations: Uint8Array[]; masks: Uint8Array[] }[];
   private readonly players: Memory;
   private onPayment: PaymentListener | undefined;
+  /** Where the core has listed the idle seats, if it has since it last played. */
+  private idleAt: number = NONE;
   private viewed: ReturnType<Engine["view"]>;
 
   constructor(
@@ -93,6 +95,7 @@ export class Engine {
   reset(slot: number, seed: Seed, episode: number): void {
     this.seed(seed, episode, "enterprise");
     this.core.reset(slot);
+    this.idleAt = NONE;
     for (const [defender, { observations }] of this.rows.entries()) {
       observations[slot].fill(0);
       this.buffers.agents[defender].messages[slot] = 0;
@@ -113,9 +116,19 @@ export class Engine {
         checkActions(spec, this.buffers.agents[index].actions, this.live);
     }
     if (this.incidents.length > 0) this.incidents.length = 0;
+    this.idleAt = NONE;
     this.core.step();
     this.copyChanges();
     this.rewards.set(this.memory.rewards);
+  }
+
+  isIdle(slot: number, defender: number): boolean {
+    if (this.idleAt === NONE) this.idleAt = this.core.listIdle();
+    return this.memory.bytes[this.idleAt + defender * this.size + slot] === 1;
+  }
+
+  ownReward(slot: number, defender: number): number {
+    return this.memory.ownRewards[defender * this.size + slot];
   }
 
   /** Shows what has been staged, as if a tick had done it. */
@@ -177,6 +190,7 @@ export class Engine {
       parts: [heap, observations, masks, actions, messages, this.rewards, live, this.isOver],
       resume: (forkSeed) => {
         this.changes.cells.length = 0;
+        this.idleAt = NONE;
         for (let slot = 0; forkSeed !== undefined && slot < this.size; slot++) {
           this.seed(forkSeed, slot, "enterprise fork");
           core.fork(slot);
@@ -193,13 +207,14 @@ export class Engine {
   }
 
   private view() {
-    const { memory, choices, messages, rewards } = this.core;
+    const { memory, choices, messages, ownRewards, rewards } = this.core;
     const { length } = this.buffers.actions;
     return {
       bytes: new Uint8Array(memory.buffer),
       words: new Int32Array(memory.buffer),
       choices: new Int32Array(memory.buffer, choices.value, length),
       messages: new Uint8Array(memory.buffer, messages.value, length),
+      ownRewards: new Float64Array(memory.buffer, ownRewards.value, length),
       rewards: new Float64Array(memory.buffer, rewards.value, this.size),
     };
   }

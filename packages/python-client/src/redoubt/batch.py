@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .protocol import AgentSpec, Frame, Packet, RedoubtError, check_version
 from .replay import Replay
-from .simulator import Connection
+from .simulator import Connection, Meanwhile
 
 Seed = int | str
 #: A shipped name, a path, or the contents of a scenario file.
@@ -151,6 +151,15 @@ class Batch:
         Where both sides are played, the rewards have a row for each.
         A slot whose episode has ended stands still until it is reset.
         """
+        self._advance(actions, messages, self._observe.undo_writes)
+        return self.observations, self.rewards, self.terminated, self.truncated
+
+    def _advance(
+        self,
+        actions: Mapping[str, ArrayLike],
+        messages: Mapping[str, ArrayLike] | None,
+        meanwhile: Meanwhile = None,
+    ) -> Any:
         if self._numbers is None:
             self._write_actions(actions)
         else:
@@ -164,8 +173,9 @@ class Batch:
             for agent, values in (messages or {}).items():
                 into = self._messages[self.spec_of(agent).name]
                 _copy_whole_numbers("messages", agent, values, into)
-        self._connection.exchange(Frame.ACTIONS, self._reply.buffer, self._observe, self._feedback)
-        return self.observations, self.rewards, self.terminated, self.truncated
+        return self._connection.exchange(
+            Frame.ACTIONS, self._reply.buffer, self._observe, self._feedback, meanwhile=meanwhile
+        )
 
     def save(self) -> Snapshot:
         """Every slot, as it is now."""

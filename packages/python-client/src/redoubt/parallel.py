@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from gymnasium.spaces import Space
 from numpy.typing import NDArray
 
@@ -109,10 +110,10 @@ class ParallelEnv(OneEpisode, _Base):
             raise RedoubtError("no episode is running; call reset() first")
         if messages:
             messages = {a: checked_message(batch.spec_of(a), sent) for a, sent in messages.items()}
-        batch.step(actions, messages)
+        cells, step = batch._advance(actions, messages, self._blank_step)
         if self.render_mode == "human":
             self.render()
-        return self._observe()
+        return self._fill(cells, step)
 
     def layout(self, agent: str) -> dict[str, Any]:
         return self._batch.layout(agent)
@@ -122,32 +123,38 @@ class ParallelEnv(OneEpisode, _Base):
 
     def _resume(self) -> tuple[Observations, Infos]:
         self.agents = list(self.possible_agents)
-        observations, *_, infos = self._observe()
+        observations, *_, infos = self._fill(*self._blank_step())
         return observations, infos
 
-    def _observe(self) -> Step:
-        # Each call of numpy costs as much as the tick did, so the team's arrays are copied whole.
+    def _blank_step(self) -> tuple[NDArray[Any], Step]:
+        """What a step returns, with its observations end to end, before anything is known of it."""
+        # Each call of numpy costs as much as the tick did, so the team's arrays are made whole.
+        shown, masks = self._batch._joined
+        cells, masks = np.empty(shown.size, self._dtype), masks.copy()
+        observations, infos = {}, {}
+        for name, observation, mask, _, _, _ in self._places:
+            observations[name] = cells[observation]
+            infos[name] = {"action_mask": masks[mask], "idle": False, "own_reward": 0.0}
+        running = dict.fromkeys(observations, False)
+        return cells, (observations, dict.fromkeys(running, 0.0), running, running.copy(), infos)
+
+    def _fill(self, cells: NDArray[Any], step: Step) -> Step:
         batch = self._batch
-        cells, masks = batch._joined
-        cells, masks = cells.astype(self._dtype), masks.copy()
+        observations, rewards, terminations, truncations, infos = step
+        cells[...] = batch._joined[0]
         feedback = struct.unpack(self._feedback_format, batch._feedback.buffer)
         is_terminated, is_truncated = feedback[-2], feedback[-1]
-        observations, rewards, terminations, truncations, infos = {}, {}, {}, {}, {}
-        for name, observation, mask, reward, own_reward, idle in self._places:
-            observations[name] = cells[observation]
+        for name, _, _, reward, own_reward, idle in self._places:
             rewards[name] = feedback[reward]
-            terminations[name] = is_terminated
-            truncations[name] = is_truncated
-            infos[name] = {
-                "action_mask": masks[mask],
-                "idle": feedback[idle],
-                "own_reward": feedback[own_reward],
-            }
+            info = infos[name]
+            info["idle"], info["own_reward"] = feedback[idle], feedback[own_reward]
         if not self._is_plain:
             for name, spec in batch.agent_specs.items():
                 observations[name] = observations[name].reshape(spec.observations(1)[1][1:])
                 infos[name]["action_mask"] = spec.sample_mask(batch.masks[name][0])
         # PettingZoo has no episode go on past its end, as a coverage one can.
         if is_terminated or is_truncated:
+            for name in observations:
+                terminations[name], truncations[name] = is_terminated, is_truncated
             self.agents = []
-        return observations, rewards, terminations, truncations, infos
+        return step

@@ -5,7 +5,7 @@ import select
 from time import perf_counter
 from typing import IO
 
-_POLL_SECONDS = 0.001
+_POLL_SECONDS = 0.004
 _MAX_REST = 1024
 
 

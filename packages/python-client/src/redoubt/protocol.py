@@ -91,6 +91,7 @@ class Packet:
         self._sent: NDArray[Any] | None = None
         self._keeps_sent = False
         self._whole = b""
+        self._is_undone = False
 
     def join(self, count: int) -> NDArray[Any]:
         """The first `count` arrays, which are of one type, as one that is flat."""
@@ -112,6 +113,13 @@ class Packet:
         else:
             self.buffer[:] = self._whole = payload
             self._sent = None
+        self._is_undone = False
+
+    def undo_writes(self) -> None:
+        """Puts back the observations that were sent. `load` does too, unless this just has."""
+        if self._sent is not None:
+            self._cells[:] = self._sent
+            self._is_undone = True
 
     def as_sent(self) -> bytes:
         """The whole payload, whatever has been written to the arrays since."""
@@ -127,8 +135,9 @@ class Packet:
         if self._keeps_sent:
             if self._sent is None:
                 self._sent = np.frombuffer(self._whole, cells.dtype, cells.size).copy()
-            self._sent[places] = values.astype(cells.dtype)
-            cells[:] = self._sent
+            if not self._is_undone:
+                self.undo_writes()
+            self._sent[places] = cells[places] = values.astype(cells.dtype)
         else:
             in_masks = places >= first_mask_cell
             if in_masks.any():

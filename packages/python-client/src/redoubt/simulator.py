@@ -10,13 +10,16 @@ import tempfile
 import threading
 import warnings
 import weakref
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
 from .polling import Poller
 from .protocol import Channel, Frame, Packet, RedoubtError
+
+#: Work that needs no answer, and so is done while the simulator computes.
+Meanwhile = Callable[[], Any] | None
 
 _PACKAGE = Path(__file__).parent
 # A wheel's own, and that of the checkout or npm package that this file lies in.
@@ -103,7 +106,9 @@ class Simulator:
     def is_usable(self) -> bool:
         return self.stop.alive and not self._is_exchanging
 
-    def exchange(self, kind: Frame, payload: bytes | bytearray, *answers: Packet) -> None:
+    def exchange(
+        self, kind: Frame, payload: bytes | bytearray, *answers: Packet, meanwhile: Meanwhile = None
+    ) -> Any:
         # Otherwise the answer to an interrupted request would be taken for the next one's.
         if self._is_exchanging:
             raise RedoubtError("an earlier call was interrupted; make a new environment")
@@ -111,6 +116,7 @@ class Simulator:
         channel = self._channel
         try:
             channel.send(kind, payload)
+            result = meanwhile() if meanwhile else None
             if self._poller:
                 self._poller.wait()
             for answer in answers:
@@ -122,6 +128,7 @@ class Simulator:
             self._is_exchanging = False
             raise self._gone() from None
         self._is_exchanging = False
+        return result
 
     def disown(self) -> None:
         """In a forked child: the process is the parent's."""
@@ -179,7 +186,9 @@ class Connection:
     def hello(self) -> Any:
         return self._open().answer
 
-    def exchange(self, kind: Frame, payload: bytes | bytearray, *answers: Packet) -> None:
+    def exchange(
+        self, kind: Frame, payload: bytes | bytearray, *answers: Packet, meanwhile: Meanwhile = None
+    ) -> Any:
         simulator = self._simulator
         if simulator is None or simulator.user is not self._self:
             simulator = self._open()
@@ -187,7 +196,7 @@ class Connection:
             if simulator.user is not self._self:
                 self._take_turn(simulator)
             self._has_begun = True
-            simulator.exchange(kind, payload, *answers)
+            return simulator.exchange(kind, payload, *answers, meanwhile=meanwhile)
 
     def save(self) -> bytes:
         if self._snapshot is not None:

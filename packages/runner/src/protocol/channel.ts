@@ -1,5 +1,6 @@
-import { fstatSync, readSync, writeSync } from "node:fs";
+import { readSync, writeSync } from "node:fs";
 import { type Frame, FrameReader } from "./frames.ts";
+import { createPoller } from "./polling.ts";
 
 export interface Channel {
   /** Waits for the next frame; null when the other end has hung up. */
@@ -8,15 +9,12 @@ export interface Channel {
   send(...frames: Buffer[]): void;
 }
 
-const readInto = (input: number, buffer: Buffer, offset: number) =>
-  readSync(input, buffer, offset, buffer.length - offset, null);
-
 /** Frames over two file descriptors. Waiting in the event loop would be far slower than blocking. */
-export function openChannel(
-  input: number,
-  output: number,
-  readInput = (buffer: Buffer, offset: number) => readInto(input, buffer, offset),
-): Channel {
+export function openChannel(input: number, output: number, beforeRead?: () => void): Channel {
+  function readInput(buffer: Buffer, offset: number): number {
+    beforeRead?.();
+    return readSync(input, buffer, offset, buffer.length - offset, null);
+  }
   const reader = new FrameReader();
   let joined = Buffer.alloc(0);
   function write(bytes: Buffer, length: number): void {
@@ -44,56 +42,9 @@ export function openChannel(
   };
 }
 
-const POLL_MILLISECONDS = 0.06;
-const MAX_REST = 1024;
-
-function setBlocking(stream: object, isBlocking: boolean): void {
-  (stream as { _handle?: { setBlocking?(is: boolean): void } })._handle?.setBlocking?.(isBlocking);
-}
-
-/**
- * Over standard input and output. Waking a core takes far longer than a tick does, so it polls for a
- * moment before it blocks. Each time that is in vain, it rests from polling for four times as many reads.
- */
+/** Over standard input and output. */
 export function openStandardChannel(): Channel {
-  setBlocking(process.stdin, false);
-  setBlocking(process.stdout, true);
-  // One socket for both cannot block in only one direction.
-  if (fstatSync(0).ino === fstatSync(1).ino) return openChannel(0, 1);
-  let rest = 0;
-  let nextRest = 1;
-
-  function poll(buffer: Buffer, offset: number): number | undefined {
-    const { stackTraceLimit } = Error;
-    const deadline = performance.now() + POLL_MILLISECONDS;
-    // An empty pipe is an error, whose stack trace would take longer than the wait.
-    Error.stackTraceLimit = 0;
-    try {
-      do {
-        try {
-          return readInto(0, buffer, offset);
-        } catch (error) {
-          if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
-        }
-      } while (performance.now() < deadline);
-      return undefined;
-    } finally {
-      Error.stackTraceLimit = stackTraceLimit;
-    }
-  }
-
-  return openChannel(0, 1, (buffer, offset) => {
-    if (rest === 0) {
-      const count = poll(buffer, offset);
-      if (count !== undefined) {
-        nextRest = Math.max(1, nextRest - 1);
-        return count;
-      }
-      rest = nextRest = Math.min(4 * nextRest, MAX_REST);
-      setBlocking(process.stdin, true);
-    }
-    const count = readInto(0, buffer, offset);
-    if (--rest === 0) setBlocking(process.stdin, false);
-    return count;
-  });
+  for (const stream of [process.stdin, process.stdout] as object[])
+    (stream as { _handle?: { setBlocking?(is: boolean): void } })._handle?.setBlocking?.(true);
+  return openChannel(0, 1, createPoller(0));
 }
