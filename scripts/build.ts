@@ -1,7 +1,7 @@
 // Bundles the workspaces into dist/: one file for each process or thread that we start.
 import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, posix } from "node:path";
+import { dirname, join, posix, resolve } from "node:path";
 import { build, type Plugin } from "esbuild";
 import { bundling } from "./bundling.ts";
 import { recordBuild, root } from "./freshness.ts";
@@ -21,6 +21,18 @@ const withoutNode: Plugin = {
   },
 };
 
+/** yargs and its helpers would each load a copy of the library as every command starts. */
+const lazyStringWidth: Plugin = {
+  name: "lazy-string-width",
+  setup({ onResolve }) {
+    onResolve({ filter: /^string-width$/ }, ({ kind }) =>
+      kind === "import-statement"
+        ? { path: resolve("packages/cli/src/print/width.ts") }
+        : undefined,
+    );
+  },
+};
+
 process.chdir(root);
 rmSync("dist", { recursive: true, force: true });
 await buildWebAssembly();
@@ -30,6 +42,7 @@ const builds = await Promise.all([
     ...bundling,
     metafile: true,
     splitting: true,
+    plugins: [lazyStringWidth],
     entryPoints: {
       cli: "packages/cli/src/launcher.ts",
       index: "packages/library/src/index.ts",

@@ -5,16 +5,20 @@ import type { Agent, AgentContext } from "redoubt";
  * it spends as long on an absent slot as on a host. After team PUNCH's entry.
  */
 export default function createAgent({ layout }: AgentContext): Agent {
-  const { hosts, actions, fields } = layout;
-  const files = fields.files.offset; // from the file-info wrapper
+  // Copied, since a frozen list is slow to read.
+  const hosts = [...layout.hosts];
+  const files = layout.fields.files.offset; // from the file-info wrapper
+  const [analyseWait, restoreWait] = [hosts[0].analyse, hosts[0].restore].map(
+    (action) => layout.actions[action].duration - 1,
+  );
   let slot = hosts.length - 1;
 
   return {
     act(observation) {
-      const foundFile = observation[files + slot] === 1;
-      if (!foundFile) slot = (slot + 1) % hosts.length;
-      const action = foundFile ? hosts[slot].restore : hosts[slot].analyse;
-      return { action, wait: actions[action].duration - 1 };
+      if (observation[files + slot] === 1)
+        return { action: hosts[slot].restore, wait: restoreWait };
+      slot = (slot + 1) % hosts.length;
+      return { action: hosts[slot].analyse, wait: analyseWait };
     },
   };
 }

@@ -1,13 +1,7 @@
-import { createRequire } from "node:module";
 import { logLines, type Table } from "@redoubt/league";
 import { printable } from "@redoubt/sim-core";
 import chalk from "chalk";
-
-/** The library takes a twentieth of a second to load, which plain text need not wait for. */
-function widthOf(cell: string): number {
-  if (/^[ -~]*$/.test(cell)) return cell.length;
-  return createRequire(import.meta.url)("string-width").default(cell);
-}
+import widthOf from "./width.ts";
 
 export function terminalTable({ header, align, rows }: Table): string {
   const lines = [header, ...rows].map((row) => row.map(printable));
