@@ -83,6 +83,8 @@ async function runPage(name) {
 }
 
 const NEEDS = {
+  "../README": ["python", "bubblewrap"],
+  "coming-from": ["python", "bubblewrap"],
   coverage: ["clang"],
   python: ["python", "bubblewrap"],
   workers: ["redis-server"],

@@ -24,3 +24,15 @@ test("on the inputs of ppo-flat, a network that its hosts share does far better"
   const { results } = await workspace().json("evaluate ppo-host-cells --episodes 50 --seed test");
   expect(results[0].ci95[0]).toBeGreaterThan(-200);
 });
+
+test("in duel, ppo-red costs sentinel far more than finite-state does, and self-play's defender loses least", async () => {
+  const { json } = workspace();
+  const against = async (red, defenders) =>
+    (
+      await json(`evaluate ${defenders} --scenario duel --red ${red} --episodes 30 --seed test`)
+    ).results.map(({ mean }) => -mean);
+  const [usual] = await against("finite-state", "sentinel");
+  const [sentinel, perHost, selfPlay] = await against("ppo-red", "sentinel ppo-per-host ppo-self-play");
+  expect(sentinel).toBeGreaterThan(2 * usual);
+  expect(selfPlay).toBeLessThan(Math.min(sentinel, (2 / 3) * perHost));
+});
