@@ -60,7 +60,7 @@ const parser = yargs(args)
   });
 // A command loads only what it needs. Help, and a mistyped command, need them all.
 const needed = Object.hasOwn(COMMANDS, args[0]) ? [COMMANDS[args[0]]] : Object.values(COMMANDS);
-for (const load of needed) (await load()).default(parser);
+for (const load of args[0] === "--version" ? [] : needed) (await load()).default(parser);
 
 // Node's own form for a warning names its process and a flag of its own.
 const [printAsNode] = process.listeners("warning");

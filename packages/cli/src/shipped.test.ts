@@ -32,7 +32,10 @@ test("in duel, ppo-red costs sentinel far more than finite-state does, and self-
       await json(`evaluate ${defenders} --scenario duel --red ${red} --episodes 30 --seed test`)
     ).results.map(({ mean }) => -mean);
   const [usual] = await against("finite-state", "sentinel");
-  const [sentinel, perHost, selfPlay] = await against("ppo-red", "sentinel ppo-per-host ppo-self-play");
+  const [sentinel, perHost, selfPlay] = await against(
+    "ppo-red",
+    "sentinel ppo-per-host ppo-self-play",
+  );
   expect(sentinel).toBeGreaterThan(2 * usual);
   expect(selfPlay).toBeLessThan(Math.min(sentinel, (2 / 3) * perHost));
 });

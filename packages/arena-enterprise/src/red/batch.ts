@@ -23,20 +23,21 @@ export function createTwoSidedBatch(views: View[], size: number): Batch {
   const defenders = spec.agents.length;
   const parts = Object.values(spec.breakdowns).flat();
   const negated = ["score", ...parts].map((figure) => spec.figures.indexOf(figure));
-  const zoneFigures = spec.breakdowns.zone.map((figure) => spec.figures.indexOf(figure));
+  const zoneFigures = rules.attackerZones.map((zones) =>
+    zones.map((zone) => spec.figures.indexOf(spec.breakdowns.zone[zone])),
+  );
   const rewards = new Float64Array(2 * size);
   const stepped = new Uint8Array(size);
-  const figures = new Float64Array(spec.figures.length);
   /** For each slot and attacker: what blue has paid in its zones, in all and in the last tick. */
   const [takings, ownRewards] = [0, 1].map(() => new Float64Array(size * rules.attackerCount));
   const attackerAt = (agent: number) =>
     checkIndex("agent", agent, defenders + rules.attackerCount) - defenders;
 
   function shareOut(slot: number): void {
-    blue.readFigures(slot, figures);
-    for (const [attacker, zones] of rules.attackerZones.entries()) {
+    for (let attacker = 0; attacker < rules.attackerCount; attacker++) {
       const player = slot * rules.attackerCount + attacker;
-      const total = zones.reduce((sum, zone) => sum - figures[zoneFigures[zone]], 0);
+      let total = 0;
+      for (const figure of zoneFigures[attacker]) total -= seats.figure(slot, figure);
       ownRewards[player] = total - takings[player];
       takings[player] = total;
     }

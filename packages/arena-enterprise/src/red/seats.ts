@@ -98,6 +98,10 @@ export class RedSeats {
     return this.read(slot * this.rules.attackerCount + attacker, this.fields.ready) === 1;
   }
 
+  figure(slot: number, figure: number): number {
+    return this.engine.core.figure(slot, figure);
+  }
+
   afterReset(slot: number): void {
     this.showFootholds();
     this.showStanding(slot);
