@@ -1,6 +1,7 @@
 // What the league's server and the live scoreboard have in common.
 
 import { type AddressInfo, isIPv6 } from "node:net";
+import { finished } from "node:stream/promises";
 import { SubmissionError } from "@redoubt/runner";
 import { InputError, messageOf } from "@redoubt/sim-core";
 import Fastify, { type FastifyError, type FastifyInstance } from "fastify";
@@ -24,13 +25,15 @@ export function createHttpApp(sources: string, notify: (message: string) => void
   });
   app.addHook("onRequest", async (_, reply) => void reply.headers(headers));
 
-  app.setErrorHandler<FastifyError>((error, request, reply) => {
+  app.setErrorHandler<FastifyError>(async (error, request, reply) => {
     const { message } = error;
+    // Hanging up on a body that is still being sent would hide this answer from its sender.
+    reply.removeHeader("connection");
+    // A proxy such as nginx asks us to hang up, so its body must end first.
+    if (!reply.raw.shouldKeepAlive) await finished(request.raw.resume()).catch(() => {});
     if (error instanceof SubmissionError)
       return reply.code(422).send({ status: error.status, message });
     const code = error instanceof InputError ? 400 : (error.statusCode ?? 500);
-    // Hanging up on a body that is still being sent would hide this answer from its sender.
-    reply.removeHeader("connection");
     if (code === 401) reply.header("www-authenticate", "Bearer");
     if (code < 500 || error instanceof Refusal) return reply.code(code).send({ message });
     notify(`${request.method} ${request.url}: ${message}`);

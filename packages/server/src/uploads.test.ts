@@ -1,6 +1,9 @@
 import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
+import { request } from "node:http";
 import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import { until } from "@redoubt/cli/testing/redoubt";
 import { contest, kill, zipOf } from "@redoubt/cli/testing/serving";
 import { unzipBundle } from "@redoubt/runner";
@@ -210,4 +213,28 @@ test("closing plays each team's last scored upload on a new seed, and ends the u
   const replay = await server.api(`/boards/final-cup/entries/${bundle}/replay`);
   expect(replay.body).toMatchObject({ seed: final.seed, discrepancy: null });
   expect((await server.api(`/bundles/${bundle}`, owls)).code).toBe(403);
+});
+
+test("a sender that asks us to hang up, as nginx does, can finish a refused upload and hear why", async () => {
+  const cup = contest();
+  const server = await cup.serve("--upload-mb 1");
+  const half = Buffer.alloc(2 ** 20);
+  for (const [token, status] of [
+    [await cup.tokenFor("Owls"), 413],
+    ["rdbt_wrong", 401],
+  ]) {
+    const headers = {
+      authorization: `Bearer ${token}`,
+      connection: "close",
+      "content-length": 2 * half.length,
+      "content-type": "application/zip",
+    };
+    const upload = request(`${server.url}/api/uploads`, { method: "POST", headers });
+    const answered = once(upload, "response");
+    upload.write(half);
+    expect(await Promise.race([answered, pause(300, "waiting")])).toBe("waiting");
+    upload.end(half);
+    const [response] = await answered;
+    expect(response.resume().statusCode).toBe(status);
+  }
 });
