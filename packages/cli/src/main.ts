@@ -58,9 +58,13 @@ const parser = yargs(args)
   .fail((message, error) => {
     throw message ? new InputError(`${message.replace(/\s+/g, " ")}; see --help`) : error;
   });
-// A command loads only what it needs. Help, and a mistyped command, need them all.
-const needed = Object.hasOwn(COMMANDS, args[0]) ? [COMMANDS[args[0]]] : Object.values(COMMANDS);
-for (const load of args[0] === "--version" ? [] : needed) (await load()).default(parser);
+
+/** A command loads only itself. Help, and a mistyped command, need them all. */
+function commandsFor(first: string) {
+  if (first === "--version") return [];
+  return Object.hasOwn(COMMANDS, first) ? [COMMANDS[first]] : Object.values(COMMANDS);
+}
+for (const load of commandsFor(args[0])) (await load()).default(parser);
 
 // Node's own form for a warning names its process and a flag of its own.
 const [printAsNode] = process.listeners("warning");
